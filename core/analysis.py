@@ -1,0 +1,369 @@
+"""The stages from a project to its scores. Each is computed on demand and cached under its frozen inputs.
+
+dataset -> prepared data -> design -> fit -> scores (training, held out) -> + Decision -> confusion
+"""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.cache import Cache, Entry
+from core.data.conform import conform
+from core.data.dataset import Column, Dataset
+from core.data.preparation import Prepared, prepare, trace
+from core.design import Completeness, Design, build_design, check_terms, find_complete
+from core.evaluation.scores import Ranking, Scores, rank, tally
+from core.evaluation.splits import Fold, Judge, held_out_weights, make_folds
+from core.evaluation.validation import cross_validate, score_table, score_test_rows
+from core.frozen import Settings
+from core.leakage import leakage_notes
+from core.methods import find_method
+from core.methods.contract import Fit, Method
+from core.methods.fitting import fit_method
+from core.notes import Action, Incomplete, Note, Refusal
+from core.progress import report
+from core.project import Model, Project
+from core.response import find_event, read_classes, read_weights
+
+T = TypeVar("T")
+
+# What a cached value depends on. Each scope includes those before it; none includes the threshold or the costs.
+Scope = Literal["data", "response", "design", "fit", "training", "judged"]
+Rows = Literal["training", "judged"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """The data prepared as if no row were held out. It settles the rows, and so the split."""
+
+    prepared: Prepared
+    source_rows: Ints | None  # None if no row is filtered out.
+
+    def filtered(self, table: Dataset) -> Dataset:
+        return table if self.source_rows is None else table.take(self.source_rows)
+
+    def unfiltered(self, values: Floats) -> Floats:
+        if self.source_rows is None:
+            return values
+        spread = np.zeros(self.prepared.table.rows)
+        spread[self.source_rows] = values
+        return spread
+
+
+class Analysis:
+    """One model of one project. Cheap to make; while it lives, the stages that it has used stay cached."""
+
+    def __init__(
+        self, project: Project, cache: Cache | None = None, model: Model | None = None, require: tuple[str, ...] = ()
+    ) -> None:
+        self.project = project
+        self.cache = cache or Cache()
+        self.model = model or project.model
+        self._require = require
+        self._held: dict[Hashable, Entry] = {}
+
+    def of(self, model: Model, require: tuple[str, ...] = ()) -> "Analysis":
+        """Another model on the same data. Rows that lack a `require`d column are left out, so models can share rows."""
+        other = Analysis(self.project, self.cache, model, require)
+        other._held = self._held
+        return other
+
+    def cached(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, which may depend only on the scope's inputs and on `key`. It must not hold this Analysis."""
+        full_key = (self.inputs(scope), key)
+        if full_key not in self._held:
+            self._held[full_key] = self.cache.fetch(full_key, compute)
+        value: T = self._held[full_key].result()
+        return value
+
+    def inputs(self, scope: Scope) -> Hashable:
+        project, split = self.project, self.project.split
+        holdout = (split.judge, split.rule, split.share, split.seed) if split.holds_out else None
+        if scope == "data":
+            learns = any(step.learns for step in project.steps)
+            return (
+                project.data,
+                project.steps,
+                learns and (project.response.weights, holdout and project.response, holdout),
+            )
+        if scope == "response":
+            return self.inputs("data"), project.response, holdout
+        if scope == "design":
+            return self.inputs("response"), self.model.terms, self.model.references, self._also_required
+        if scope == "fit":
+            return self.inputs("design"), self.model.method, self.settings
+        if scope == "judged" and split.judge is not Judge.TRAINING:
+            return self.inputs("training"), split
+        return self.inputs("fit"), project.decision.population
+
+    # The data.
+
+    @property
+    def _draft(self) -> _Draft:
+        def compute() -> _Draft:
+            prepared = prepare(self.project.data, self.project.steps)
+            return _Draft(prepared, None if prepared.keep.all() else np.flatnonzero(prepared.keep))
+
+        return self.cached("data", "draft", compute)
+
+    @property
+    def prepared(self) -> Prepared:
+        """Every source row after the steps, which have learned from the training rows alone."""
+
+        def compute() -> Prepared:
+            project, draft = self.project, self._draft
+            if any(step.learns for step in project.steps) and (project.response.weights or project.split.holds_out):
+                # A faulty response or split is reported by the design; the data must still be there to mend it.
+                with suppress(Refusal):
+                    return prepare(project.data, project.steps, self._learning_weights())
+            return draft.prepared
+
+        return self.cached("data", "prepared", compute)
+
+    def _learning_weights(self) -> Floats:
+        weights = np.nan_to_num(read_weights(self._draft.prepared.table, self.project.response.weights))
+        return weights - self._draft.unfiltered(self.held_weights) if self.project.split.holds_out else weights
+
+    @property
+    def data(self) -> Dataset:
+        """The prepared rows that pass the filters. All row positions refer to this table."""
+        return self.cached("data", "filtered", lambda: self._draft.filtered(self.prepared.table))
+
+    @property
+    def source_rows(self) -> Ints | None:
+        """Where each row of `data` is in the source, if any were filtered out."""
+        return self._draft.source_rows
+
+    def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
+        """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
+        steps, sources = trace(self.prepared.learned, names)
+        table = conform(data, self.project.data.select(sources))
+        for step in steps:
+            table = step.apply(table)
+        return table
+
+    # The response.
+
+    @property
+    def classes(self) -> Column:
+        """The response in every row of `data`, as a categorical column."""
+        return self.cached("response", "classes", lambda: read_classes(self.data, self.project.response))
+
+    @property
+    def event(self) -> int:
+        levels = self.classes.levels
+        return find_event(levels, self.project.response) if len(levels) == 2 else 1
+
+    @property
+    def weights(self) -> Floats:
+        """The frequency of every row of `data`; zero where it is missing."""
+        name = self.project.response.weights
+        return self.cached("data", ("weights", name), lambda: np.nan_to_num(read_weights(self.data, name)))
+
+    @property
+    def held_weights(self) -> Floats:
+        """How much of each row a holdout or a rule keeps from the fit."""
+
+        def compute() -> Floats:
+            response, data = self.project.response, self._draft.filtered(self._draft.prepared.table)
+            weights = np.nan_to_num(read_weights(data, response.weights))
+            return held_out_weights(self.project.split, data, read_classes(data, response), weights)
+
+        return self.cached("response", "held", compute) if self.project.split.holds_out else np.zeros(self.data.rows)
+
+    # The model.
+
+    @cached_property
+    def method(self) -> Method:
+        return find_method(self.model.method)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.method.settings(self.model.options)
+
+    @cached_property
+    def _also_required(self) -> tuple[str, ...]:
+        split = self.project.split
+        fold_column = (split.column,) if split.judge is Judge.FOLD_COLUMN else ()
+        # Only columns with gaps change the rows. Leaving the rest out of the key lets more fits be shared.
+        names = [name for name in (*self._require, *fold_column) if name not in self.model.predictors]
+        return tuple(name for name in names if name in self.data and self.data[name].missing_count)
+
+    @property
+    def completeness(self) -> Completeness:
+        def compute() -> Completeness:
+            response = self.project.response
+            name = self.classes.name
+            check_terms(self.data, self.model.terms, response)
+            return find_complete(self.data, (name, *self.model.predictors, response.weights, *self._also_required))
+
+        return self.cached("design", "completeness", compute)
+
+    @property
+    def design(self) -> Design:
+        def compute() -> Design:
+            report("Preparing")
+            complete = self.completeness.complete
+            weights = self.weights - self.held_weights if self.project.split.holds_out else self.weights
+            return self._build(self.data, weights * complete if self.completeness.missing else weights)
+
+        return self.cached("design", "design", compute)
+
+    def _build(self, data: Dataset, weights: Floats) -> Design:
+        return build_design(data, self.classes, self.project.response, self.model.terms, self.model.references, weights)
+
+    @property
+    def fit(self) -> Fit:
+        def compute() -> Fit:
+            design = self.design
+            report("Fitting")
+            return fit_method(self.method, design, self.settings)
+
+        return self.cached("fit", "fit", compute)
+
+    def predict(self, x: Floats) -> Floats:
+        """The fit's probabilities for a design matrix, corrected to the population if its shares are given."""
+        return self.corrected(self.fit.predict(x))
+
+    def corrected(self, probabilities: Floats) -> Floats:
+        return self.project.decision.corrected(probabilities, self.fit.classes, self.fit.priors)
+
+    def classify(self, probabilities: Floats) -> Ints:
+        shares = self.cached("design", "shares", lambda: self.design.shares)
+        return self.project.decision.classify(probabilities, self.fit.classes, self.fit.event, shares)
+
+    # The scores.
+
+    @property
+    def validates(self) -> bool:
+        return self.project.split.judge is not Judge.TRAINING
+
+    def scores(self, rows: Rows = "judged") -> Scores:
+        """The scores on the training rows, or on the rows that the project is judged on."""
+        return self.cached(rows, "scores", self._held_out if rows == "judged" and self.validates else self._training)
+
+    def has_scores(self, rows: Rows) -> bool:
+        return self.cache.has((self.inputs(rows), "scores"))
+
+    def _training(self) -> Scores:
+        fit, design = self.fit, self.design
+        report("Scoring")
+        probabilities = self.predict(design.x)
+        return Scores(
+            "training rows", fit.classes, fit.event, design.shares, probabilities, design.y, design.weights, design.rows
+        )
+
+    def _held_out(self) -> Scores:
+        fit, design, split = self.fit, self.design, self.project.split
+        if split.cross_validates:
+            folds, notes = self.folds
+            scores = cross_validate(design, folds, self._score_fold, split.describe(len(folds)), fit.notes)
+            return replace(scores, notes=(*notes, *scores.notes))
+        data, response = self.judged_data, self.project.response
+        if split.holds_out:
+            truth, weights = self.classes, self.held_weights
+            if self._also_required:
+                weights = weights * find_complete(data, self._also_required).complete
+        else:
+            truth = read_classes(data, replace(response, order=()))
+            weights = np.nan_to_num(read_weights(data, response.weights if response.weights in data else ""))
+            weights = (
+                weights
+                * find_complete(data, [name for name in self._require if name not in self.model.predictors]).complete
+            )
+        scores = score_test_rows(fit, design, data, truth, weights, split.describe())
+        return replace(scores, probabilities=self.corrected(scores.probabilities))
+
+    @property
+    def judged_data(self) -> Dataset:
+        """The table that the rows of the judged scores refer to."""
+        split = self.project.split
+        if split.judge is not Judge.FILE:
+            return self.data
+        if (test := split.test) is None:
+            raise Incomplete("Choose the file of test rows.", Action("Choose…", command="open-test-file"))
+        needed = (self.project.response.column, *self.model.predictors, *self._require)
+        return self.cached("response", ("test", test, needed), lambda: self._prepare_test(test, needed))
+
+    def _prepare_test(self, test: Dataset, needed: tuple[str, ...]) -> Dataset:
+        self.prepare_new(test.take(slice(0)), needed)  # Refuses if a column is absent.
+        matched = conform(test, self.project.data, optional=True)
+        prepared = prepare(matched, self.prepared.learned)
+        return prepared.table.take(prepared.keep)
+
+    @property
+    def folds(self) -> tuple[list[Fold], tuple[Note, ...]]:
+        split = self.project.split
+        return self.cached("design", ("folds", split), lambda: make_folds(split, self.design, self.data))
+
+    def fold_design(self, fold: Fold) -> tuple[Design, Dataset | None]:
+        """The training rows of a fold. Also the fold's own rows as a table, unless they are the design's `removed`."""
+        design, data = self.design, self.data
+        held_rows = design.rows[fold.positions]
+        relearns = any(step.learns for step in trace(self.project.steps, self.model.predictors)[0])
+        if not relearns and not self._takes_a_level(fold):
+            return design.without(fold.positions, fold.weights), None
+        held = np.bincount(held_rows, fold.weights, data.rows).astype(float)
+        if relearns:
+            learning = self._learning_weights() - self._draft.unfiltered(held)
+            data = self._draft.filtered(prepare(self.project.data, self.project.steps, learning).table)
+        weights = np.bincount(design.rows, design.weights, data.rows) - held
+        return self._build(data, weights), data.select(self.model.predictors).take(held_rows)
+
+    def _takes_a_level(self, fold: Fold) -> bool:
+        """Whether holding out the fold leaves some class or level with no training rows."""
+        design = self.design
+        columns = [self.classes, *(self.data[v.name] for v in design.encoding.variables if v.levels)]
+        totals = self.cached(
+            "design", "level totals", lambda: [np.bincount(c.values[design.rows], design.weights) for c in columns]
+        )
+        held_rows = design.rows[fold.positions]
+        held = [np.bincount(c.values[held_rows], fold.weights, len(t)) for c, t in zip(columns, totals, strict=True)]
+        return any(((part > 0) & (part >= total * (1 - 1e-9))).any() for part, total in zip(held, totals, strict=True))
+
+    def _score_fold(self, fold: Fold) -> tuple[Fit, Floats, dict[str, Ints]]:
+        design, held = self.fold_design(fold)
+        fit = fit_method(self.method, design, self.settings, self.fit if held is None else None)
+        if held is None and design.removed is not None:
+            probabilities, obstacles = fit.predict(design.removed.x), dict[str, Ints]()
+        else:
+            assert held is not None
+            probabilities, obstacles = score_table(fit, held)
+        return fit, self.project.decision.corrected(probabilities, fit.classes, fit.priors), obstacles
+
+    def ranking(self, rows: Rows = "judged", against_rest: int | None = None) -> Ranking:
+        """The scores of the event, or of another class, in order."""
+        scores = self.scores(rows)
+        code = scores.event if against_rest is None else against_rest
+        return self.cached(
+            rows, ("ranking", code), lambda: rank(scores.probabilities[:, code], scores.truth == code, scores.weights)
+        )
+
+    def confusion(self, rows: Rows = "judged") -> Floats:
+        """Weights indexed [predicted, truth] under the project's decision. Its cost does not grow with the rows."""
+        scores, decision = self.scores(rows), self.project.decision
+        if len(scores.classes) == 2:
+            matrix = np.reshape(self.ranking(rows).counts(decision.threshold), (2, 2))
+            return matrix if scores.event == 1 else matrix[::-1, ::-1]
+        return self.cached(
+            rows,
+            ("confusion", decision.costs),
+            lambda: tally(self.classify(scores.probabilities), scores.truth, scores.weights, len(scores.classes)),
+        )
+
+    def notes(self, rows: Rows = "judged") -> list[Note]:
+        """Everything that the user should know about this model, up to and including any refusal."""
+        notes: list[Note] = []
+        try:
+            notes += self.completeness.notes(self.model.predictors)
+            notes += self.cached("design", "leakage", lambda: leakage_notes(self.design, self.data))
+            notes += self.fit.notes
+            notes += self.scores(rows).notes
+        except Refusal as refusal:
+            notes.append(refusal.note)
+        return notes

@@ -1,0 +1,89 @@
+"""The contract of a preparation step, and the running of a list of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.data.dataset import Dataset
+from core.notes import Action, Note, Refusal, warning
+from core.progress import checkpoint
+
+
+@dataclass(frozen=True)
+class Step:
+    """One recorded change. Subclasses are frozen dataclasses of plain values, so they save and replay."""
+
+    id: ClassVar[str]  # The name under which the step is saved.
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that the step reads."""
+        raise NotImplementedError
+
+    def outputs(self) -> tuple[str, ...]:
+        """The columns that the step adds or changes."""
+        return ()
+
+    @property
+    def learns(self) -> bool:
+        """Whether the step takes something from the data, such as a median, that held-out rows must not affect."""
+        return False
+
+    def learn(self, data: Dataset, weights: Floats) -> "Step":
+        """This step with what it learns filled in. Rows of weight zero count for nothing."""
+        return self
+
+    def apply(self, data: Dataset) -> Dataset:
+        """The changed table, with the same rows. Anything that the user should know is added to its notes."""
+        return data
+
+    def keeps(self, data: Dataset) -> Bools | None:
+        """The rows that stay, if the step is a filter."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    table: Dataset  # Every source row, filtered out or not.
+    keep: Bools
+    learned: tuple[Step, ...]  # The steps that ran, with nothing left to learn: these replay on new data.
+
+
+def prepare(data: Dataset, steps: Sequence[Step], weights: Floats | None = None) -> Prepared:
+    """Run the steps, learning from rows in proportion to `weights`. A step that cannot run is reported."""
+    keep = np.ones(data.rows, dtype=bool)
+    learned = []
+    for index, step in enumerate(steps):
+        checkpoint()
+        try:
+            ready = step.learn(data, keep * (1.0 if weights is None else weights)) if step.learns else step
+            passing = ready.keeps(data)
+            data = ready.apply(data)
+        except Refusal as refusal:
+            data = replace(data, notes=(*data.notes, _failure(index, step, refusal)))
+            continue
+        learned.append(ready)
+        if passing is not None:
+            keep = keep & passing
+    return Prepared(data, keep, tuple(learned))
+
+
+def _failure(index: int, step: Step, refusal: Refusal) -> Note:
+    remove = Action("Remove the step", lambda project: project.without_step(index))
+    return warning(f"The step “{step.describe()}” was not applied. {refusal}", remove)
+
+
+def trace(steps: Sequence[Step], names: Iterable[str]) -> tuple[tuple[Step, ...], tuple[str, ...]]:
+    """The steps that make the named columns, and the source columns that those steps start from."""
+    wanted = dict.fromkeys(names)
+    needed: list[Step] = []
+    for step in reversed(steps):
+        if any(name in wanted for name in step.outputs()):
+            needed.insert(0, step)
+            wanted = dict.fromkeys([*(name for name in wanted if name not in step.outputs()), *step.inputs()])
+    return tuple(needed), tuple(wanted)

@@ -1,0 +1,170 @@
+"""Turns predictors into the columns of a design matrix, the way R's `model.matrix` does."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core import limits, wording
+from core.arrays import Array, Bools, Floats, Ints
+from core.data.dataset import Column, Dataset, Kind
+from core.fixes import drop_predictor
+from core.notes import Action, Refusal
+from core.parallel import map_items
+
+Term = tuple[str, ...]  # One column's name, or several for an interaction.
+
+
+def term_name(term: Term) -> str:
+    return ":".join(term)
+
+
+def names_in(terms: Sequence[Term]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for term in terms for name in term))
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A predictor as the model knows it. A categorical one lists its training levels, the reference first."""
+
+    name: str
+    levels: tuple[str, ...] = ()
+
+    @property
+    def numeric(self) -> bool:
+        return not self.levels
+
+
+@dataclass(frozen=True)
+class DesignColumn:
+    """The product of its factors: each a numeric variable (level None) or the indicator of one level."""
+
+    term: Term
+    factors: tuple[tuple[Variable, int | None], ...]
+
+    @property
+    def name(self) -> str:
+        return ":".join(v.name if level is None else f"{v.name}[{v.levels[level]}]" for v, level in self.factors)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    variables: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Variable]:
+        return {variable.name: variable for variable in self.variables}
+
+    def variable(self, name: str) -> Variable:
+        return self._by_name[name]
+
+    @cached_property
+    def columns(self) -> tuple[DesignColumn, ...]:
+        """The matrix's columns, without an intercept."""
+        return tuple(
+            DesignColumn(term, factors[::-1])
+            for term in self.terms
+            for factors in itertools.product(*self.coding(term)[::-1])
+        )
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def coding(self, term: Term) -> list[list[tuple[Variable, int | None]]]:
+        """The factors that each variable brings to a term.
+
+        A categorical variable loses its reference level only if an earlier term covers the rest of this one.
+        A variable with one level keeps it, so that it shows up as a constant column.
+        """
+        coded: list[list[tuple[Variable, int | None]]] = []
+        for variable in map(self.variable, term):
+            rest = set(term) - {variable.name}
+            covered = not rest or any(rest <= set(other) for other in self.terms[: self.terms.index(term)])
+            levels = range(int(covered and len(variable.levels) > 1), len(variable.levels))
+            coded.append([(variable, None)] if variable.numeric else [(variable, level) for level in levels])
+        return coded
+
+    def read(self, data: Dataset) -> dict[str, Array]:
+        """Each variable's cells: numbers, or positions in its levels (-1 if missing, -2 if never seen)."""
+        return {v.name: data[v.name].values if v.numeric else data[v.name].codes_in(v.levels) for v in self.variables}
+
+    def obstacles(self, data: Dataset) -> dict[str, Bools]:
+        """The rows that cannot be scored, by reason."""
+        found = {}
+        for name, values in self.read(data).items():
+            column = data[name]
+            if column.missing_count:
+                found[f"{name} is missing"] = column.missing()
+            if column.kind is Kind.CATEGORICAL and (unseen := values == -2).any():
+                labels = [f"“{column.levels[code]}”" for code in np.unique(column.values[unseen])]
+                found[f"{name} is {wording.listing(labels, joiner='or')}, which the training rows never show"] = unseen
+        return found
+
+    def matrix(self, values: Mapping[str, Array], rows: Ints | None = None) -> Floats:
+        """The column-major matrix of some or all rows of `values`, which are in the form that `read` gives."""
+        height = len(next(iter(values.values()))) if rows is None else len(rows)
+        what = f"A design matrix of {height:,} rows and {len(self.columns):,} columns"
+        limits.require_memory(8 * height * len(self.columns), what)
+        x = np.empty((height, len(self.columns)), order="F")
+        codes = {v.name: values[v.name] if rows is None else values[v.name][rows] for v in self.variables if v.levels}
+
+        def factor(variable: Variable, level: int | None) -> Array:
+            if level is not None:
+                return codes[variable.name] == level
+            return values[variable.name] if rows is None else values[variable.name][rows]
+
+        def fill(index: int) -> None:
+            first, *others = self.columns[index].factors
+            x[:, index] = factor(*first)
+            for other in others:
+                x[:, index] *= factor(*other)
+
+        map_items(fill, range(x.shape[1]))
+        return x
+
+
+def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str, str], rows: Ints) -> Encoding:
+    """The encoding of `terms`, knowing only the levels that `rows` show."""
+    distinct: dict[frozenset[str], Term] = {}
+    for term in sorted(terms, key=lambda term: len(set(term))):
+        distinct.setdefault(frozenset(term), tuple(dict.fromkeys(term)))
+    ordered = tuple(distinct.values())
+    encoding = Encoding(tuple(_variable(data[name], references.get(name), rows) for name in names_in(ordered)), ordered)
+    widths = {term: math.prod(map(len, encoding.coding(term))) for term in ordered}
+    if sum(widths.values()) > limits.MAX_DESIGN_COLUMNS:
+        widest = max(widths, key=widths.__getitem__)
+        raise Refusal(
+            f"The predictors make {sum(widths.values()):,} columns, {widths[widest]:,} of them from "
+            f"{term_name(widest)}. The limit is {limits.MAX_DESIGN_COLUMNS:,}."
+        )
+    return encoding
+
+
+def check_predictor(column: Column) -> None:
+    name = column.name
+    if column.kind is Kind.IDENTIFIER:
+        as_levels = Action("Treat it as categorical", command="change-kind", argument=name)
+        raise Refusal(
+            f"{name} is an identifier: it names rows and says nothing about new ones, so it cannot be a predictor.",
+            drop_predictor(name),
+            as_levels,
+        )
+    if column.kind is Kind.DATE:
+        part = Action("Take a part of the date…", command="date-part", argument=name)
+        raise Refusal(f"{name} is a date. Use a part of it, such as the year, as the predictor.", part)
+
+
+def _variable(column: Column, reference: str | None, rows: Ints) -> Variable:
+    if column.kind is Kind.NUMERIC:
+        return Variable(column.name)
+    seen = [column.levels[code] for code in np.flatnonzero(np.bincount(column.values[rows]))]
+    if len(seen) > limits.MAX_LEVELS:
+        lump = Action("Lump rare levels…", command="lump-levels", argument=column.name)
+        message = f"{column.name} has {len(seen):,} levels, and the limit for a predictor is {limits.MAX_LEVELS:,}."
+        raise Refusal(message, lump, drop_predictor(column.name))
+    return Variable(column.name, tuple(sorted(seen, key=lambda level: level != reference)))

@@ -1,0 +1,1 @@
+"""Judging a fit: splits, scores, the decision rule, metrics and curves."""

@@ -1,0 +1,1 @@
+"""Blocks and models in forms that other programs read."""

@@ -1,0 +1,66 @@
+"""Progress and cancellation for long work. With no monitor installed, every call here does nothing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Cancelled(BaseException):
+    """Unwinds cancelled work. Not an Exception, so that no handler for bad input swallows it."""
+
+
+@dataclass
+class Monitor:
+    """Written by the work, read by whoever shows it; `cancelled` goes the other way."""
+
+    label: str = ""
+    fraction: float | None = None
+    cancelled: bool = False
+    counting: bool = False
+
+
+_current: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+@contextmanager
+def monitored(monitor: Monitor) -> Iterator[None]:
+    token = _current.set(monitor)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def checkpoint() -> None:
+    """Stop here if the work was cancelled. Call it at least every 100 ms."""
+    monitor = _current.get()
+    if monitor is not None and monitor.cancelled:
+        raise Cancelled
+
+
+def report(label: str, fraction: float | None = None) -> None:
+    """Say what is under way, unless an enclosing `counted` loop already does."""
+    checkpoint()
+    monitor = _current.get()
+    if monitor is not None and not monitor.counting:
+        monitor.label, monitor.fraction = label, fraction
+
+
+def counted(items: Sequence[T], label: str) -> Iterator[T]:
+    """Yield the items, reporting the share done. The outermost such loop is the one shown."""
+    monitor = _current.get() or Monitor()
+    outermost = not monitor.counting
+    monitor.counting = True
+    try:
+        for index, item in enumerate(items):
+            checkpoint()
+            if outermost:
+                monitor.label, monitor.fraction = label, index / len(items)
+            yield item
+    finally:
+        if outermost:
+            monitor.counting = False
