@@ -1,0 +1,162 @@
+"""Flags that describe an analysis, and the project that they make. The methods' own options generate theirs."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from classifier_gui.subcommands.preparing import add_step_flags, with_steps
+from classifier_gui.subcommands.reading import add_reading_flags, load_table
+from core import wording
+from core.analysis import Analysis
+from core.cache import Cache
+from core.data.condition import Condition, Operator
+from core.data.dataset import Dataset, label_key
+from core.encoding import Term
+from core.evaluation.decision import Decision
+from core.evaluation.splits import Judge, Split
+from core.frozen import Settings
+from core.methods import all_methods
+from core.methods.contract import Method
+from core.notes import Refusal
+from core.options import Choice, ClassShares, Flag, Number, Option
+from core.project import Model, Project
+from core.response import Response
+
+
+def add_analysis_flags(parser: argparse.ArgumentParser) -> None:
+    add_reading_flags(parser)
+    model = parser.add_argument_group("the model")
+    model.add_argument("--response", required=True, metavar="COLUMN")
+    model.add_argument("--predictors", required=True, nargs="+", metavar="TERM", help="columns, or a:b interactions")
+    model.add_argument("--positive", default="", metavar="LABEL", help="the event, of two classes")
+    model.add_argument("--levels", nargs="+", default=[], metavar="LABEL", help="the order of the classes")
+    model.add_argument("--weights", default="", metavar="COLUMN", help="how many cases each row stands for")
+    model.add_argument("--reference", nargs=2, action="append", default=[], metavar=("COLUMN", "LEVEL"))
+    for option in _method_options().values():
+        described = (option.help or option.label).replace("%", "%%")
+        model.add_argument(f"--{option.id}", dest=option.id, default=argparse.SUPPRESS, help=described, **_flag(option))
+    decision = parser.add_argument_group("the decision")
+    decision.add_argument("--threshold", type=float, default=0.5, metavar="T")
+    decision.add_argument("--cost", nargs=3, action="append", default=[], metavar=("PREDICTED", "TRUTH", "COST"))
+    decision.add_argument("--population-rate", type=float, metavar="P", help="the event's share in the population")
+    judged = parser.add_argument_group("what the model is judged on")
+    judged.add_argument("--test", type=Path, metavar="DATA", help="a second file")
+    within = judged.add_mutually_exclusive_group()
+    within.add_argument("--folds", type=int, metavar="N", help="stratified cross-validation")
+    within.add_argument("--leave-one-out", action="store_true")
+    within.add_argument("--fold-column", metavar="COLUMN", help="one fold for each value of this column")
+    within.add_argument("--holdout", type=float, metavar="SHARE", help="a random, stratified share of the rows")
+    within.add_argument("--test-where", metavar="RULE", help='the rows that pass a rule such as "Year >= 2005"')
+    judged.add_argument("--seed", type=int, default=Split.seed, metavar="S")
+    add_step_flags(parser)
+
+
+def _method_options() -> dict[str, Option]:
+    return {option.id: option for method in all_methods() for option in method.options}
+
+
+def _flag(option: Option) -> dict[str, Any]:
+    if isinstance(option, Flag):
+        return {"action": argparse.BooleanOptionalAction}
+    if isinstance(option, Choice):
+        return {"choices": option.values}
+    if isinstance(option, ClassShares):
+        return {"nargs": "+", "type": float, "metavar": "P"}
+    assert isinstance(option, Number)
+
+    def number(text: str) -> float | None:
+        return None if option.automatic and text == "auto" else int(text) if option.whole else float(text)
+
+    return {"type": number, "metavar": "N|auto" if option.automatic else "N"}
+
+
+def base_project(args: argparse.Namespace, cache: Cache) -> Project:
+    """The data, steps, response, terms and decision that the flags give. Its one model has the usual method."""
+    response = Response(args.response, args.positive, tuple(args.levels), args.weights)
+    project = with_steps(Project(load_table(args.data, args), response=response), args)
+    analysis = Analysis(project, cache)
+    data, classes = analysis.data, analysis.classes.levels
+    for label in filter(None, [args.positive, *args.levels]):
+        _find_label(label, classes, args.response)
+    if args.positive and len(classes) > 2:
+        raise Refusal(f"--positive picks one of two classes, and {args.response} has {len(classes)}.")
+    references = Settings({name: _find_label(level, data[name].levels, name) for name, level in args.reference})
+    model = Model(terms=tuple(_term(text, data) for text in args.predictors), references=references)
+    return replace(project, models=(model,), decision=_decision(args, classes, classes[analysis.event]))
+
+
+def _find_label(label: str, levels: Sequence[str], column: str) -> str:
+    found = [level for level in levels if label_key(level) == label_key(label)]
+    if not found:
+        raise Refusal(f"{column} has no level “{label}”. {wording.suggestion(label, levels) if levels else ''}")
+    return label if label in found else found[0]
+
+
+def _term(text: str, data: Dataset) -> Term:
+    """A column's name, or else names joined by colons, which may themselves hold colons."""
+    if text in data or ":" not in text:
+        return (text,)
+    first = max((name for name in data.names if text.startswith(f"{name}:")), key=len, default=text.split(":")[0])
+    return (first, *_term(text[len(first) + 1 :], data))
+
+
+def _decision(args: argparse.Namespace, classes: tuple[str, ...], event: str) -> Decision:
+    threshold = Number("threshold", "The threshold", 0.5, 0, 1).checked(args.threshold)
+    if len(classes) > 2 and (threshold != Decision.threshold or args.population_rate is not None):
+        raise Refusal(f"A threshold or population rate needs two classes, and {args.response} has {len(classes)}.")
+    if args.population_rate is not None and not 0 < args.population_rate < 1:
+        raise Refusal(f"The population rate must be between 0 and 1, not {args.population_rate}.")
+    try:
+        costs = tuple(
+            (_find_label(predicted, classes, args.response), _find_label(truth, classes, args.response), float(cost))
+            for predicted, truth, cost in args.cost
+        )
+    except ValueError:
+        raise Refusal("--cost takes the predicted class, the true class and then a number.") from None
+    return Decision(threshold, costs, None if args.population_rate is None else (event, args.population_rate))
+
+
+def chosen_options(args: argparse.Namespace, methods: Sequence[Method], classes: tuple[str, ...]) -> Settings:
+    """The method options among the flags. One that none of `methods` would use is refused, not ignored."""
+    chosen = {name: getattr(args, name) for name in _method_options() if hasattr(args, name)}
+    for name, value in chosen.items():
+        if isinstance(_method_options()[name], ClassShares):
+            if len(value) != len(classes):
+                raise Refusal(f"--{name} needs one number for each class, in the order {wording.listing(classes, 12)}.")
+            chosen[name] = tuple(zip(classes, value, strict=True))
+    settings = Settings(chosen)
+    for name, value in settings.items():
+        if not any(method.settings(settings).get(name, ...) == value for method in methods):
+            labels = wording.listing((method.label for method in methods), joiner="or")
+            known = any(name in method.settings(settings) for method in methods)
+            raise Refusal(f"--{name} does not apply to {labels}{' with the other options given' if known else ''}.")
+    return settings
+
+
+def chosen_splits(args: argparse.Namespace) -> list[Split]:
+    """What the flags ask to judge on: none, one, or a test file and a cross-validation."""
+    split = Split(seed=args.seed)
+    if args.test and (args.holdout is not None or args.test_where):
+        raise Refusal("Give a test file or rows to hold out, not both.")
+    splits = [replace(split, judge=Judge.FILE, test=load_table(args.test, args))] if args.test else []
+    if args.folds is not None:
+        splits.append(replace(split, judge=Judge.FOLDS, folds=args.folds))
+    elif args.leave_one_out:
+        splits.append(replace(split, judge=Judge.LEAVE_ONE_OUT))
+    elif args.fold_column:
+        splits.append(replace(split, judge=Judge.FOLD_COLUMN, column=args.fold_column))
+    elif args.holdout is not None:
+        splits.append(replace(split, judge=Judge.HOLDOUT, share=args.holdout))
+    elif args.test_where:
+        splits.append(replace(split, judge=Judge.RULE, rule=parse_rule(args.test_where)))
+    return splits
+
+
+def parse_rule(text: str) -> Condition:
+    found = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
+    if not found:
+        raise Refusal(f'“{text}” is not a rule. Write a column, a comparison and a value, as in "Year >= 2005".')
+    return Condition(found[1], cast(Operator, found[2].replace("==", "=")), (found[3],))
