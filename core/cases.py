@@ -1,0 +1,152 @@
+"""The case: one value for each predictor of the model, which plots hold fixed and the calculator edits.
+
+The user's values are the view settings `case.<predictor>`. The rest are the training median or commonest level.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from core import wording
+from core.analysis import Analysis
+from core.arrays import Array, Floats
+from core.blocks import Field
+from core.encoding import Encoding, Variable
+from core.frozen import Settings
+from core.notes import Action, Edit
+from core.options import Choice, Number, Option
+from core.parallel import map_items
+from core.project import Project
+from core.quantiles import quantiles
+from core.results.contract import Form
+
+PREFIX = "case"
+Value = float | str  # A number, or the label of a level.
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A predictor as the training rows show it. A categorical one ranges over the positions of its levels."""
+
+    variable: Variable
+    typical: Value
+    low: float
+    high: float
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @cached_property
+    def option(self) -> Option:
+        if self.variable.levels:
+            return Choice(self.name, self.name, self.typical, self.variable.levels)
+        seen = f"The training rows run from {wording.short(self.low)} to {wording.short(self.high)}."
+        slider = (self.low, self.high) if self.low < self.high else None
+        return Number(self.name, self.name, self.typical, slider=slider, help=seen)
+
+    def covers(self, value: Value) -> bool:
+        """Whether the value is within the range of the training rows."""
+        return isinstance(value, str) or self.low <= value <= self.high
+
+    def rounded(self, value: float) -> float:
+        """A value read off a plot, without the digits that a pixel cannot tell."""
+        return round(value, 3 - math.floor(math.log10(self.high - self.low))) if self.low < self.high else value
+
+
+@dataclass(frozen=True)
+class Case:
+    """Hashable, so it can be part of a cache key."""
+
+    encoding: Encoding
+    values: Settings
+
+    def __getitem__(self, name: str) -> Value:
+        value: Value = self.values[name]
+        return value
+
+    def without(self, *names: str) -> "Case":
+        """This case with the named predictors left open, to key work that varies them."""
+        return replace(self, values=Settings({name: v for name, v in self.values.items() if name not in names}))
+
+    def matrix(self, varied: Mapping[str, Array] | None = None) -> Floats:
+        """A design matrix with one row for the case, or a row for each entry of the equally long `varied` arrays.
+
+        A varied categorical predictor is given as positions in its variable's levels.
+        """
+        varied = varied or {}
+        height = len(next(iter(varied.values()))) if varied else 1
+        values = dict(varied)
+        for variable in self.encoding.variables:
+            if variable.name not in varied:
+                value = self[variable.name]
+                values[variable.name] = np.broadcast_to(
+                    variable.levels.index(value) if isinstance(value, str) else value, height
+                )
+        return self.encoding.matrix(values)
+
+    def describe(self, most: int = 6) -> str:
+        """As in `student = No and income = 34,553`."""
+        shown = (f"{name} = {v if isinstance(v, str) else wording.short(v)}" for name, v in self.values.items())
+        return wording.listing(shown, most)
+
+
+def training_ranges(analysis: Analysis) -> dict[str, Predictor]:
+    """Each predictor of the model, by name."""
+
+    def compute() -> dict[str, Predictor]:
+        design, data = analysis.design, analysis.data
+        cells = design.encoding.read(data)
+
+        def summarise(variable: Variable) -> Predictor:
+            values = cells[variable.name] if len(design.rows) == data.rows else cells[variable.name][design.rows]
+            if variable.levels:
+                commonest = variable.levels[int(np.bincount(values, design.weights).argmax())]
+                return Predictor(variable, commonest, 0, len(variable.levels) - 1)
+            median = float(quantiles(values, design.weights, [0.5])[0])
+            return Predictor(variable, median, float(values.min()), float(values.max()))
+
+        return {predictor.name: predictor for predictor in map_items(summarise, design.encoding.variables)}
+
+    return analysis.cached("design", "training ranges", compute)
+
+
+def current_case(analysis: Analysis) -> Case:
+    form, values = Form(analysis, PREFIX), {}
+    for name, predictor in training_ranges(analysis).items():
+        value = form.get(name)
+        values[name] = value if value is not None and predictor.option.accepts(value) else predictor.typical
+    return Case(analysis.design.encoding, Settings(values))
+
+
+def set_case(values: Mapping[str, Value]) -> Edit:
+    def edit(project: Project) -> Project:
+        for name, value in values.items():
+            project = project.with_setting(f"{PREFIX}.{name}", value)
+        return project
+
+    return edit
+
+
+def reset_case(project: Project) -> Project:
+    kept = {key: value for key, value in project.view.settings.items() if not key.startswith(f"{PREFIX}.")}
+    return replace(project, view=replace(project.view, settings=Settings(kept)))
+
+
+def case_fields(analysis: Analysis, names: Sequence[str] | None = None, most: int = 12) -> Iterator[Field | Action]:
+    """Inputs for the named predictors, or for all. Past `most` of them, the last input serves whichever is picked."""
+    predictors, case = training_ranges(analysis), current_case(analysis)
+    names = tuple(predictors if names is None else names)
+    form = Form(analysis, PREFIX)
+    for name in names if len(names) <= most else names[: most - 1]:
+        yield Field(predictors[name].option, case[name], form.setter(name))
+    if len(names) > most:
+        picker = Form(analysis, f"{PREFIX}-picker")
+        name = picker.ask(Choice("predictor", "Change", names[most - 1], names[most - 1 :]))
+        yield from picker.controls().items
+        yield Field(replace(predictors[name].option, label="to"), case[name], form.setter(name))
+    if any(case[name] != predictors[name].typical for name in names):
+        yield Action("Reset", reset_case)

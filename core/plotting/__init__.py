@@ -1,0 +1,1 @@
+"""Pieces of figures that several results share."""
