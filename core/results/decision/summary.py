@@ -1,0 +1,98 @@
+"""What the decision panel shows: the confusion matrix and the few rates that everyone asks for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import wording
+from core.analysis import Analysis, Rows
+from core.arrays import Ints
+from core.blocks import Block, Cell, Table, Text, cell
+from core.evaluation.assessment import Assessment, divide
+from core.evaluation.metrics import ERROR, PRECISION, SENSITIVITY, SPECIFICITY, against_rest, applicable
+from core.figures import class_color
+from core.notes import Action
+from core.options import Flag
+from core.results.contract import Form, Tab, result
+from core.results.rows import RowSelection, show_rows
+
+_RATES = Flag("rates", "Rates", False, help="Show each cell as a share of its true class.")
+_TRANSPOSED = Flag("transposed", "Transpose", False, help="Put the truth in rows and the predictions in columns.")
+
+
+@result("decision", "Confusion matrix", Tab.DECISION, 0, standard=True)
+def decision(analysis: Analysis) -> Iterator[Block]:
+    return decision_blocks(analysis, "judged")
+
+
+def decision_blocks(analysis: Analysis, rows: Rows) -> Iterator[Block]:
+    assessment = Assessment(analysis, rows)
+    form = Form(analysis, "decision")
+    yield Text(f"Judged on {assessment.label}", "caption")
+    yield _confusion_table(assessment, form.ask(_RATES), form.ask(_TRANSPOSED))
+    yield form.controls()
+    yield _rates_table(assessment)
+    if not assessment.binary:
+        yield _class_table(assessment)
+
+
+def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool) -> Table:
+    classes, counts = assessment.classes, assessment.confusion
+    rates = divide(counts, assessment.totals)
+
+    def entry(predicted: int, truth: int) -> Cell:
+        count, rate = counts[predicted, truth], rates[predicted, truth]
+        what = f"predicted {classes[predicted]}, truly {classes[truth]}"
+        return cell(
+            *((rate, wording.percent) if as_rates else (count, wording.count)),
+            tip=f"{wording.count(count)} {what}: {wording.percent(rate)} of that true class. Click to see the rows.",
+            shade="accent" if predicted == truth else "",
+            action=_show_cell(assessment.rows, what, classes[predicted], classes[truth]) if count else None,
+        )
+
+    down, across = ("Truly", "Predicted") if transposed else ("Predicted", "Truly")
+    codes = range(len(classes))
+    names = [Cell(name, color=class_color(code)) for code, name in enumerate(classes)]
+    body = [[names[i], *(entry(j, i) if transposed else entry(i, j) for j in codes)] for i in codes]
+    return Table("", [down, *(f"{across} {name}" for name in classes)], body)
+
+
+def _show_cell(rows: Rows, label: str, predicted: str, truth: str) -> Action:
+    def find(analysis: Analysis) -> Ints:
+        assessment = Assessment(analysis, rows)
+        classes = np.array(assessment.classes)
+        inside = (classes == predicted)[assessment.predictions()] & (classes == truth)[assessment.scores.truth]
+        return np.flatnonzero(np.bincount(assessment.scores.rows[inside]))
+
+    return show_rows(RowSelection(label, find, judged=rows == "judged"))
+
+
+def _rates_table(assessment: Assessment) -> Table:
+    columns = {"Training": Assessment(assessment.analysis, "training")}
+    if assessment.rows == "judged" and assessment.analysis.validates:
+        columns = {"Held out": assessment, **columns}
+    body = [
+        [
+            Cell(metric.label, tip=metric.explanation),
+            *(
+                cell(metric.value(on), metric.form, tip=metric.explanation, strong=not place)
+                for place, on in enumerate(columns.values())
+            ),
+        ]
+        for metric in applicable((ERROR, SENSITIVITY, SPECIFICITY, PRECISION), assessment)
+    ]
+    commonest = assessment.classes[assessment.shares.argmax()]
+    tip = f"The error of always guessing the commonest class, “{commonest}”, which needs no model."
+    errors = (cell(ERROR.value(on.baseline), ERROR.form, tip=tip) for on in columns.values())
+    return Table("", ["", *columns], [*body, [Cell(f"Always “{commonest}”", tip=tip), *errors]])
+
+
+def _class_table(assessment: Assessment) -> Table:
+    metrics, matrices = (SENSITIVITY, PRECISION), against_rest(assessment.confusion)
+    values = [metric.of(matrices) for metric in metrics]
+    body = [
+        [Cell(name, color=class_color(code)), *(cell(column[code], wording.percent) for column in values)]
+        for code, name in enumerate(assessment.classes)
+    ]
+    headers = [Cell(metric.label, tip=f"{metric.explanation} Each class is the event in turn.") for metric in metrics]
+    return Table("", ["Class", *headers], body)
