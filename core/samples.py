@@ -7,6 +7,7 @@ from assets import asset
 from core.data.condition import Condition
 from core.data.dataset import Dataset
 from core.data.reading import read_table
+from core.data.steps import Cut
 from core.evaluation.splits import Judge
 from core.methods import find_method
 from core.project import Model, Project, View
@@ -35,6 +36,10 @@ def _test_on_2005(project: Project) -> Project:
     return project.with_split(judge=Judge.RULE, rule=Condition("Year", ">=", ("2005",)))
 
 
+def _cut_mpg(project: Project) -> Project:
+    return project.with_step(Cut("mpg", "economy", groups=2))
+
+
 SAMPLES = (
     Sample(
         "Default", "Who fails to pay a card debt?", Response("default"), "logistic", ("student", "balance", "income")
@@ -56,7 +61,7 @@ SAMPLES = (
         "ordinal",
         ("Sales", "Price"),
     ),
-    Sample("Auto", "Which cars use little fuel?", Response("origin"), "qda", ("horsepower", "weight")),
+    Sample("Auto", "Which cars use little fuel?", Response("economy"), "qda", ("horsepower", "weight"), _cut_mpg),
 )
 
 

@@ -1,21 +1,83 @@
 """Makes a new table look like the one that a model was trained on."""
 
+import re
+from collections import defaultdict
 from dataclasses import replace
 
 from core import wording
-from core.data.dataset import Dataset, label_key
-from core.notes import Refusal
+from core.data.dataset import Column, Dataset, Kind, label_key
+from core.data.kinds import as_kind, cell_texts, with_levels_first
+from core.notes import Note, Refusal
+
+_NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def conform(data: Dataset, template: Dataset, optional: bool = False) -> Dataset:
-    """The template's columns, found in `data` by name whatever their case. An absent one is refused unless optional."""
-    by_key = {label_key(column.name): column for column in data.columns}
-    columns = []
+    """The template's columns, found in `data` by name whatever their case, and given the template's kinds.
+
+    An absent column is refused, or left out if `optional`. It is never filled in.
+    """
+    by_key = defaultdict(list)
+    for column in data.columns:
+        by_key[label_key(column.name)].append(column)
+    columns, notes = [], list(data.notes)
     for wanted in template.columns:
-        found = data[wanted.name] if wanted.name in data else by_key.get(label_key(wanted.name))
-        if found is not None:
-            columns.append(replace(found, name=wanted.name))
+        found = by_key[label_key(wanted.name)]
+        if len(found) > 1 and all(column.name in template for column in found):
+            # The training data told these names apart too.
+            found = [column for column in found if column.name == wanted.name]
+        if len(found) > 1:
+            names = wording.listing(f"“{column.name}”" for column in found)
+            raise Refusal(f"{data.name} has the columns {names}, and any could be {wanted.name}. Keep only one.")
+        if found:
+            column, remarks = _like(replace(found[0], name=wanted.name), wanted)
+            columns.append(column)
+            notes += remarks
         elif not optional:
             hint = wording.suggestion(wanted.name, data.names)
             raise Refusal(f"{data.name} has no column “{wanted.name}”, which the model needs. {hint}")
-    return replace(data, columns=tuple(columns))
+    return replace(data, columns=tuple(columns), notes=tuple(notes))
+
+
+def _like(found: Column, wanted: Column) -> tuple[Column, tuple[Note, ...]]:
+    if wanted.kind is Kind.IDENTIFIER and found.kind is Kind.NUMERIC:
+        return _as_codes(found, wanted)
+    column, notes = as_kind(found, wanted.kind)
+    if wanted.kind is not Kind.CATEGORICAL:
+        return column, notes
+    column, respelled = _with_numbers_spelled_as(column, wanted.levels)
+    return replace(with_levels_first(column, wanted.levels), ordered=wanted.ordered), (*notes, *respelled)
+
+
+def _with_numbers_spelled_as(column: Column, levels: tuple[str, ...]) -> tuple[Column, tuple[Note, ...]]:
+    """The number 7 is the level `07` or `7.0`, if it can be only one of them: spreadsheets drop such zeros."""
+    known = {label_key(level) for level in levels}
+    strangers = [level for level in column.levels if label_key(level) not in known and _NUMBER.fullmatch(level)]
+    if not strangers:
+        return column, ()
+    spellings = defaultdict(list)
+    for level in filter(_NUMBER.fullmatch, levels):
+        spellings[wording.exact(float(level))].append(level)
+    matched = {level: spellings[level][0] for level in strangers if len(spellings[level]) == 1}
+    if not matched:
+        return column, ()
+    pairs = wording.listing(f"{number} as “{level}”" for number, level in matched.items())
+    respelled = replace(column, levels=tuple(matched.get(level, level) for level in column.levels))
+    return respelled, (Note(f"In {column.name}, numbers were read as the training data spells them: {pairs}."),)
+
+
+def _as_codes(found: Column, wanted: Column) -> tuple[Column, tuple[Note, ...]]:
+    """Whole numbers get their leading zeros back, if the training codes are all digits and of one length."""
+    import pyarrow.compute as pc
+
+    column = as_kind(found, Kind.IDENTIFIER)[0]
+    known = cell_texts(wanted)
+    lengths = pc.utf8_length(known).unique().drop_null().to_pylist()
+    if len(lengths) != 1 or not pc.all(pc.ascii_is_decimal(known)).as_py():
+        return column, ()
+    digits_only = pc.ascii_is_decimal(column.texts)
+    padded = pc.if_else(digits_only, pc.ascii_lpad(column.texts, lengths[0], "0"), column.texts)
+    if padded.equals(column.texts):
+        return column, ()
+    note = Note(f"The codes in {column.name} were given leading zeros up to {lengths[0]} digits, as in training.")
+    return replace(column, texts=padded), (note,)

@@ -1,13 +1,13 @@
 """The contract of a preparation step, and the running of a list of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.data.dataset import Dataset
+from core.data.dataset import Dataset, label_key
 from core.notes import Action, Note, Refusal, warning
 from core.progress import checkpoint
 
@@ -29,6 +29,13 @@ class Step:
         """The columns that the step adds or changes."""
         return ()
 
+    def additions(self) -> tuple[str, ...]:
+        return tuple(name for name in self.outputs() if name not in self.inputs())
+
+    def following(self, renamed: Mapping[str, str]) -> "Step":
+        """This step, reading columns by their new names."""
+        raise NotImplementedError
+
     @property
     def learns(self) -> bool:
         """Whether the step takes something from the data, such as a median, that held-out rows must not affect."""
@@ -47,30 +54,60 @@ class Step:
         return None
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """How one step went."""
+
+    step: Step  # With what it learned, if it ran.
+    notes: tuple[Note, ...] = ()
+    rows_removed: int | None = None  # By a filter.
+    failure: str = ""  # Why the step could not run.
+
+
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    table: Dataset  # Every source row, filtered out or not.
+    table: Dataset  # Every source row, filtered out or not. Its notes are the reader's and then the steps'.
     keep: Bools
-    learned: tuple[Step, ...]  # The steps that ran, with nothing left to learn: these replay on new data.
+    outcomes: tuple[Outcome, ...]  # One for each step.
+
+    @property
+    def learned(self) -> tuple[Step, ...]:
+        """The steps that ran, with nothing left to learn: these replay on new data."""
+        return tuple(outcome.step for outcome in self.outcomes if not outcome.failure)
 
 
 def prepare(data: Dataset, steps: Sequence[Step], weights: Floats | None = None) -> Prepared:
     """Run the steps, learning from rows in proportion to `weights`. A step that cannot run is reported."""
     keep = np.ones(data.rows, dtype=bool)
-    learned = []
+    outcomes = []
     for index, step in enumerate(steps):
         checkpoint()
         try:
+            _check_names(step, data)
             ready = step.learn(data, keep * (1.0 if weights is None else weights)) if step.learns else step
             passing = ready.keeps(data)
-            data = ready.apply(data)
+            changed = ready.apply(replace(data, notes=()))
+            notes = changed.notes
+            if notes and not keep.all():
+                # Rows that are filtered out already are no cause for a warning.
+                notes = ready.apply(replace(data.select(step.inputs()).take(keep), notes=())).notes
         except Refusal as refusal:
-            data = replace(data, notes=(*data.notes, _failure(index, step, refusal)))
-            continue
-        learned.append(ready)
-        if passing is not None:
-            keep = keep & passing
-    return Prepared(data, keep, tuple(learned))
+            outcome, changed = Outcome(step, (_failure(index, step, refusal),), failure=str(refusal)), data
+        else:
+            outcome = Outcome(ready, notes, None if passing is None else int(np.count_nonzero(keep & ~passing)))
+            keep = keep if passing is None else keep & passing
+        outcomes.append(outcome)
+        data = replace(changed, notes=(*data.notes, *outcome.notes))
+    return Prepared(data, keep, tuple(outcomes))
+
+
+def _check_names(step: Step, data: Dataset) -> None:
+    for name in step.additions():
+        if not name.strip():
+            raise Refusal("The column needs a name.")
+        for other in data.names:
+            if label_key(other) == label_key(name) and other not in step.inputs():
+                raise Refusal(f"There is already a column called “{other}”.")
 
 
 def _failure(index: int, step: Step, refusal: Refusal) -> Note:
