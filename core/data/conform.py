@@ -23,8 +23,8 @@ def conform(data: Dataset, template: Dataset, optional: bool = False) -> Dataset
     columns, notes = [], list(data.notes)
     for wanted in template.columns:
         found = by_key[label_key(wanted.name)]
-        if len(found) > 1 and all(column.name in template for column in found):
-            # The training data told these names apart too.
+        if any(column.name != wanted.name and column.name in template for column in found):
+            # The training data had names that differ only in case, so case must tell them apart.
             found = [column for column in found if column.name == wanted.name]
         if len(found) > 1:
             names = wording.listing(f"“{column.name}”" for column in found)
