@@ -1,0 +1,58 @@
+"""Every model's decision regions, side by side over the same two predictors."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from core.analysis import Analysis
+from core.blocks import Block, Row, Text
+from core.cases import Predictor, training_ranges
+from core.evaluation.comparison import compared
+from core.notes import Refusal
+from core.options import Flag
+from core.plotting.plane import MOST_NODES, Plane, choose_plane, held_case
+from core.plotting.regions import PREFIX, Looks, held_controls, regions_figure
+from core.progress import counted
+from core.results.contract import Form, Tab, result
+
+
+@result("compare-regions", "Regions", Tab.COMPARE, 30, applies=lambda analysis: len(analysis.project.models) > 1)
+def compare_regions(analysis: Analysis) -> Iterator[Block]:
+    models, form = compared(analysis), Form(analysis, PREFIX)
+    predictors: dict[str, Predictor] = {}
+    for model in models:
+        with suppress(Refusal):
+            predictors = training_ranges(model) | predictors
+    plane = choose_plane(analysis, form, predictors)
+    across = 2 if len(models) in (2, 4) else 3
+    looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, nodes=MOST_NODES // across**2)
+    yield form.controls()
+    panels = [_panel(model, plane, looks, 340 if len(models) == 2 else 230) for model in counted(models, "Comparing")]
+    for row in range(math.ceil(len(panels) / across)):
+        places = panels[row * across : (row + 1) * across]
+        yield Row([*places, *[()] * (across - len(places))])
+    if held := _held(models, plane):
+        yield Text(f"Held at {held}.", "caption")
+        with suppress(Refusal):
+            yield from held_controls(analysis, plane)
+
+
+def _panel(model: Analysis, plane: Plane, looks: Looks, height: int) -> Sequence[Block]:
+    try:
+        figure = regions_figure(model, plane, looks)
+    except Refusal as refusal:
+        # Its fixes would edit the current model, which need not be this one.
+        return [Text(model.model.name, "heading"), replace(refusal.note, fixes=())]
+    unused = [name for name in plane.names if name not in model.model.predictors]
+    title = model.model.name + (f" (without {' or '.join(unused)})" if unused else "")
+    return [replace(figure, title=title, caption="", height=height)]
+
+
+def _held(models: Sequence[Analysis], plane: Plane) -> str:
+    case = None
+    for model in models:
+        with suppress(Refusal):
+            held = held_case(model, plane)
+            case = held if case is None else replace(case, values=case.values | held.values)
+    return case.describe() if case else ""
