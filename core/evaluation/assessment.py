@@ -9,7 +9,7 @@ import numpy as np
 
 from core import wording
 from core.analysis import Analysis, Rows
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Array, Bools, Floats, Ints
 from core.evaluation.decision import Decision
 from core.evaluation.scores import Ranking, Scores, rank, tally
 
@@ -25,6 +25,7 @@ class Assessment:
     # For a part of the scores: a key that settles which part, and how to cut it from the whole.
     name: Hashable = None
     cut: Callable[[], Scores] | None = None
+    within: "Assessment | None" = None  # The sample that stands for the population, if these rows are only some of it.
 
     @cached_property
     def whole(self) -> Scores:
@@ -70,12 +71,13 @@ class Assessment:
                 folds=None if scores.folds is None else scores.folds[at],
             )
 
-        return replace(self, name=(self.name, name), cut=cut)
+        return replace(self, name=(self.name, name), cut=cut, within=self.within or self)
 
     @cached_property
     def totals(self) -> Floats:
         """The weight of each true class."""
-        return self.cached("totals", lambda: np.bincount(self.scores.truth, self.scores.weights, len(self.classes)))
+        size = len(self.classes)
+        return self.cached("totals", lambda: np.bincount(self.scores.truth, self.scores.weights, size).astype(float))
 
     @cached_property
     def population(self) -> Floats | None:
@@ -86,7 +88,7 @@ class Assessment:
         """What a case of each class must count for, if the sample is to have the population's mix."""
         if self.population is None:
             return np.ones(len(self.classes))
-        totals = Assessment(self.analysis, self.rows).totals
+        totals = (self.within or self).totals
         return divide(self.population * totals.sum(), totals)
 
     @property
@@ -106,6 +108,12 @@ class Assessment:
             ("ranking", of),
             lambda: rank(self.scores.probabilities[:, of], self.scores.truth == of, self.scores.weights),
         )
+
+    def against_rest(self, code: int) -> Floats:
+        """The decision as a two-class matrix whose second class is `code`, at the population's mix."""
+        matrix = self.confusion * self.factors
+        hits, predicted, truth = matrix[code, code], matrix[code].sum(), matrix[:, code].sum()
+        return np.array([[matrix.sum() - predicted - truth + hits, truth - hits], [predicted - hits, hits]])
 
     def predictions(self) -> Ints:
         scores = self.scores
@@ -141,7 +149,7 @@ class Assessment:
             guess = np.tile(self.shares, (len(truth), 1))
             return replace(self.whole, probabilities=guess, truth=truth, weights=self.totals[truth], rows=truth)
 
-        return _Baseline(self.analysis, self.rows, (self.name, "baseline"), cut)
+        return _Baseline(self.analysis, self.rows, (self.name, "baseline"), cut, self.within or self)
 
 
 class _Baseline(Assessment):
@@ -150,6 +158,6 @@ class _Baseline(Assessment):
         return np.outer(np.arange(len(self.classes)) == self.shares.argmax(), self.totals)
 
 
-def divide(top: Floats | float, bottom: Floats | float) -> Floats:
+def divide(top: Array | float, bottom: Array | float) -> Floats:
     """A ratio, which is NaN where there is nothing to divide by."""
     return top / np.where(bottom > 0, bottom, np.nan)

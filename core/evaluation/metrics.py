@@ -54,14 +54,14 @@ class Counted(Metric):
     def of(self, matrices: Floats) -> Floats:
         return divide(*self.ratio(matrices))
 
-    def _factors(self, assessment: Assessment) -> Floats:
+    def factors(self, assessment: Assessment) -> Floats:
         return np.ones(1) if self.within_class else assessment.event_last(assessment.factors)
 
     def value(self, assessment: Assessment) -> float:
-        return float(self.of(assessment.event_last(assessment.confusion) * self._factors(assessment)))
+        return float(self.of(assessment.event_last(assessment.confusion) * self.factors(assessment)))
 
     def error(self, assessment: Assessment) -> float:
-        counts, factors = assessment.event_last(assessment.confusion), self._factors(assessment)
+        counts, factors = assessment.event_last(assessment.confusion), self.factors(assessment)
         return delta_error(lambda matrices: self.of(matrices * factors), counts, assessment.population is not None)
 
     def interval(self, assessment: Assessment) -> tuple[float, float]:
@@ -103,13 +103,6 @@ class Loss(Metric):
 
     def error(self, assessment: Assessment) -> float:
         return self._summary(assessment)[1]
-
-
-def against_rest(matrix: Floats) -> Floats:
-    """For each class, the two-class matrix in which that class is the event."""
-    hits, predicted, truth = _margins(matrix)
-    cells = [matrix.sum() - predicted - truth + hits, truth - hits, predicted - hits, hits]
-    return np.stack(cells, axis=-1).reshape(-1, 2, 2)
 
 
 def _margins(m: Floats) -> tuple[Floats, Floats, Floats]:
@@ -287,8 +280,26 @@ OVER_THRESHOLDS = (AUC, GINI, KS, BRIER, LOG_LOSS)
 METRICS: tuple[Metric, ...] = (*AT_THRESHOLD, *OVER_THRESHOLDS)
 
 
+def expected_cost(assessment: Assessment) -> Counted:
+    """The measure that the project's cost matrix defines."""
+    costs = assessment.event_last(assessment.decision.cost_matrix(assessment.classes))
+    return Counted(
+        "cost",
+        "Cost per case",
+        "The mean cost of the decisions, by your cost matrix.",
+        lambda m: ((m * costs).sum(axis=(-2, -1)), m.sum(axis=(-2, -1))),
+        form=wording.number,
+        higher_is_better=False,
+        bounds=(costs.min(), costs.max()),
+    )
+
+
 def applicable(metrics: tuple[Metric, ...], assessment: Assessment) -> list[Metric]:
-    return [metric for metric in metrics if assessment.binary or not metric.two_classes_only]
+    """Those that suit the number of classes. Once costs are given, the cost per case follows the error."""
+    suitable = [metric for metric in metrics if assessment.binary or not metric.two_classes_only]
+    if assessment.decision.costs and ERROR in suitable:
+        suitable.insert(suitable.index(ERROR) + 1, expected_cost(assessment))
+    return suitable
 
 
 def score_facts(analysis: Analysis, rows: Rows) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def mean_with_error(assessment: Assessment, values: Floats, weights: Floats, tru
 def _centred(values: Floats, weights: Floats, groups: Ints | None) -> Floats:
     if groups is None:
         return values - divide(weights @ values, weights.sum())
-    return values - np.nan_to_num(divide(np.bincount(groups, weights * values), np.bincount(groups, weights)))[groups]
+    means = divide(np.bincount(groups, weights * values), np.bincount(groups, weights))
+    return values - means[groups]
 
 
 def two_sided(difference: float, error: float, degrees_of_freedom: float = math.inf) -> float:

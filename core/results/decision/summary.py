@@ -9,7 +9,7 @@ from core.analysis import Analysis, Rows
 from core.arrays import Ints
 from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment, divide
-from core.evaluation.metrics import ERROR, PRECISION, SENSITIVITY, SPECIFICITY, against_rest, applicable
+from core.evaluation.metrics import ERROR, PRECISION, SENSITIVITY, SPECIFICITY, applicable
 from core.figures import class_color
 from core.notes import Action
 from core.options import Flag
@@ -88,10 +88,12 @@ def _rates_table(assessment: Assessment) -> Table:
 
 
 def _class_table(assessment: Assessment) -> Table:
-    metrics, matrices = (SENSITIVITY, PRECISION), against_rest(assessment.confusion)
-    values = [metric.of(matrices) for metric in metrics]
+    metrics = (SENSITIVITY, PRECISION)
     body = [
-        [Cell(name, color=class_color(code)), *(cell(column[code], wording.percent) for column in values)]
+        [
+            Cell(name, color=class_color(code)),
+            *(cell(float(metric.of(assessment.against_rest(code))), metric.form) for metric in metrics),
+        ]
         for code, name in enumerate(assessment.classes)
     ]
     headers = [Cell(metric.label, tip=f"{metric.explanation} Each class is the event in turn.") for metric in metrics]

@@ -1,0 +1,163 @@
+"""One table of every model on the same rows, and whether each falls short of the best by more than noise."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core import wording
+from core.analysis import Analysis
+from core.blocks import Block, Cell, Field, Table, Text, cell
+from core.evaluation.assessment import Assessment
+from core.evaluation.comparison import Comparison, Entrant, compare, duplicated_as, methods_that_apply, untried_methods
+from core.evaluation.differences import LEVEL, TESTABLE, Difference, best_of, difference, fold_count, spread
+from core.evaluation.metrics import AUC, BALANCED_ACCURACY, BRIER, ERROR, SENSITIVITY, SPECIFICITY, Metric, applicable
+from core.methods import find_method
+from core.notes import Action, Edit, Note, Refusal
+from core.options import Choice
+from core.results.contract import Form, Tab, result
+from core.results.evaluate.measures import training_caution
+from core.results.evaluate.plotting import interval_figure
+from core.results.model.summary import formula
+
+RANK_BY = Choice("by", "Best by", AUC.id, tuple(m.id for m in TESTABLE), tuple(m.label for m in TESTABLE))
+
+
+def ranking_metric(form: Form) -> Metric:
+    return TESTABLE[RANK_BY.values.index(form.ask(RANK_BY))]
+
+
+@result("comparison", "Models", Tab.COMPARE, 10, standard=True)
+def comparison_table(analysis: Analysis) -> Iterator[Block]:
+    form = Form(analysis, "comparison")
+    metric = ranking_metric(form)
+    offer_models(analysis, form)
+    yield form.controls()
+    comparison = compare(analysis)
+    assessments = [assessment for _, assessment in comparison.judged]
+    if not assessments:
+        reason = next(entrant.refusal for entrant in comparison.entrants if entrant.model == analysis.model)
+        raise Refusal(reason.text, *reason.fixes) if reason else Refusal("No model can be fitted.")
+    best = best_of(metric, assessments)
+    tests = {each: difference(metric, each, best) for each in assessments if best is not None and each is not best}
+    yield _table(analysis, comparison, metric, best, tests)
+    yield Text(_verdict(comparison, metric, best, tests), "lead")
+    if tests and best is not None:
+        entries = [(entrant.model.name, entrant.color, assessment) for entrant, assessment in comparison.judged]
+        yield interval_figure(metric, "", entries, metric.value(best), "")
+    yield from training_caution(analysis)
+    yield from comparison_notes(comparison)
+
+
+def offer_models(analysis: Analysis, form: Form) -> None:
+    """Add the inputs that make more models out of the current one."""
+
+    def duplicate(method: str) -> Edit:
+        return lambda project: duplicated_as(project, [find_method(method)] if method else [])
+
+    if not analysis.model.terms:
+        return
+    methods, untried = methods_that_apply(analysis), untried_methods(analysis)
+    ids, labels = ("", *(m.id for m in methods)), ("Choose a method", *(m.label for m in methods))
+    form.add(Field(Choice("duplicate", "Duplicate as", "", ids, labels), "", duplicate))
+    if untried:
+        form.add(Action("Fit every method", lambda project: duplicated_as(project, untried)))
+
+
+def _make_current(name: str) -> Edit:
+    return lambda project: replace(project, current=name)
+
+
+def _table(
+    analysis: Analysis, comparison: Comparison, by: Metric, best: Assessment | None, tests: dict[Assessment, Difference]
+) -> Table:
+    first, names = comparison.judged[0][1], [entrant.model.name for entrant in comparison.entrants]
+    rates = (SENSITIVITY, SPECIFICITY) if first.binary else (BALANCED_ACCURACY,)
+    metrics = applicable((ERROR, *rates, AUC, BRIER if by in (AUC, ERROR) else by), first)
+    leaders = [best_of(metric, [assessment for _, assessment in comparison.judged]) for metric in metrics]
+
+    def row(entrant: Entrant) -> list[Cell]:
+        name, on = (
+            Cell(entrant.model.name, color=entrant.color, tip=formula(analysis.of(entrant.model))),
+            entrant.assessment,
+        )
+        if on is None:
+            reason = entrant.refusal.text if entrant.refusal else ""
+            return [name, *(cell(math.nan) for _ in metrics), Cell("Cannot be fitted", tip=reason)]
+        figures = [
+            _figure(m, on, lead if len(comparison.judged) > 1 else None)
+            for m, lead in zip(metrics, leaders, strict=True)
+        ]
+        return [name, *figures, Cell("Best" if tests else "", strong=True) if on is best else _standing(tests.get(on))]
+
+    guess = Cell(f"Always “{first.classes[first.shares.argmax()]}”", tip="The baseline, which needs no model.")
+    baseline = [guess, *(cell(metric.value(first.baseline), metric.form) for metric in metrics), Cell("")]
+    return Table(
+        "",
+        ["Model", *(Cell(metric.label, tip=metric.explanation) for metric in metrics), f"Against best {by.label}"],
+        [*map(row, comparison.entrants), baseline],
+        caption=_caption(first, tests),
+        selected=names.index(analysis.model.name),
+        select=lambda index: _make_current(names[index] if index < len(names) else analysis.model.name),
+    )
+
+
+def _figure(metric: Metric, assessment: Assessment, leader: Assessment | None) -> Cell:
+    value, width = metric.value(assessment), spread(metric, assessment)
+    text = metric.form(value) + (f" ± {metric.form(width).rstrip('%')}" if math.isfinite(value + width) else "")
+    return Cell(text, value, strong=leader is not None and value == metric.value(leader))
+
+
+def _standing(test: Difference | None) -> Cell:
+    if test is None or math.isnan(test.p_value):
+        return Cell("No test", tip="The figure or its standard error is undefined on these rows.")
+    p_value = wording.p_value(test.p_value)
+    verdict = "Worse" if test.p_value < LEVEL else "Within noise"
+    return Cell(f"{verdict}, p {p_value if p_value.startswith('<') else f'= {p_value}'}", tip=f"By {test.test}.")
+
+
+def _caption(assessment: Assessment, tests: dict[Assessment, Difference]) -> str:
+    cases = wording.plural(assessment.totals.sum(), "case")
+    threshold = f" The threshold is {wording.short(assessment.decision.threshold)}." if assessment.binary else ""
+    width = "the standard deviation over the folds" if fold_count(assessment) else "the standard error"
+    tested = f" Each p-value is from {next(iter(tests.values())).test}, uncorrected for their number." if tests else ""
+    return f"Judged on {assessment.label}: the same {cases} for all.{threshold} ± is {width}.{tested}"
+
+
+def _verdict(
+    comparison: Comparison, metric: Metric, best: Assessment | None, tests: dict[Assessment, Difference]
+) -> str:
+    if len(comparison.judged) < 2:
+        return "Add a second model to compare with this one."
+    if best is None:
+        return f"No model has a finite {metric.label} on these rows."
+    close = [each.analysis.model.name for each, test in tests.items() if test.p_value >= LEVEL]
+    lead = f"{best.analysis.model.name} is best by {metric.label}"
+    if close:
+        return f"{lead}, but its lead over {wording.listing(close)} could be noise."
+    return f"{lead}, by more than noise." if all(test.p_value < LEVEL for test in tests.values()) else f"{lead}."
+
+
+def comparison_notes(comparison: Comparison) -> Iterator[Note]:
+    """Why a model is missing or in doubt, and why rows are."""
+    for entrant in comparison.entrants:
+        name = entrant.model.name
+        if entrant.assessment is not None:
+            analysis = entrant.assessment.analysis
+            notes = [note for note in (*analysis.fit.notes, *analysis.scores().notes) if note.level == "warning"]
+            yield from (_about(name, f"{name}: {note.text}", note) for note in notes)
+        elif entrant.refusal is not None:
+            yield _about(name, f"{name} cannot be fitted. {entrant.refusal.text}", entrant.refusal)
+    if comparison.gappy:
+        yield Note(f"Rows that lack {wording.listing(comparison.gappy, joiner='or')} are left out for every model.")
+    if comparison.trimmed:
+        yield Note("Held-out rows that some model could not score are left out for every model.")
+
+
+def _about(name: str, text: str, note: Note) -> Note:
+    """A model's note, with fixes that go to that model and not to whichever is current."""
+
+    def aimed(edit: Edit) -> Edit:
+        return lambda project: edit(_make_current(name)(project))
+
+    fixes = tuple(fix if fix.edit is None else replace(fix, edit=aimed(fix.edit)) for fix in note.fixes)
+    return Note(text, "warning", fixes)

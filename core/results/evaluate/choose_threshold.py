@@ -1,0 +1,186 @@
+"""Choosing the decision: by costs, by a target or by Youden's index, and at the population's rate."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import wording
+from core.analysis import Analysis
+from core.arrays import Floats
+from core.blocks import Block, Cell, Controls, Field, Row, Table, Text, cell
+from core.evaluation.assessment import Assessment
+from core.evaluation.curves import Sweep
+from core.evaluation.metrics import ERROR, FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Counted, expected_cost
+from core.evaluation.thresholds import GOALS, LEAST_COST, Goal, break_even, choose_threshold, tried_on_others
+from core.figures import Axis, Figure, Layer, Line, Points, Rule, series_color
+from core.notes import Action, Edit, warning
+from core.options import Choice, Number
+from core.project import Project
+from core.results.contract import Form, Tab, result, two_classes
+from core.results.evaluate.measures import training_caution
+from core.results.evaluate.plotting import UNIT, drawn_classes, judged_on, set_threshold, threshold_rules
+from core.results.evaluate.threshold_rates import THRESHOLDS
+
+_GOAL = Choice("goal", "Choose by", LEAST_COST.id, tuple(GOALS), tuple(goal.label for goal in GOALS.values()))
+_MOST_CLASSES_SIDE_BY_SIDE = 3
+
+
+@result("choose-threshold", "Choose a threshold", Tab.EVALUATE, 40, applies=two_classes)
+def choose(analysis: Analysis) -> Iterator[Block]:
+    assessment, form = Assessment(analysis), Form(analysis, "choose-threshold")
+    goal, target = GOALS[form.ask(_GOAL)], 0.0
+    if goal.metric is not None:
+        bound = "At most" if goal.metric is FLAGGED else "At least"
+        target = form.ask(Number(goal.id, f"{bound} (%)", 100 * goal.target, 0, 100)) / 100
+    form.add(_population_field(assessment))
+    yield form.controls()
+    if goal is LEAST_COST:
+        yield _two_class_costs(assessment)
+    drawn_classes(assessment)
+    threshold = choose_threshold(assessment, goal, target)
+    figure = _goal_figure(assessment, goal, target, threshold)
+    if threshold is None:
+        assert goal.metric is not None
+        yield warning(f"No threshold gives a {goal.metric.label.lower()} of {wording.percent(target)}.")
+        yield figure
+        return
+    yield Row([figure, _outcomes(assessment, goal, target, threshold)])
+    yield Controls(list(_offers(assessment, goal, threshold)))
+    yield Text(
+        f"{judged_on(assessment)} A threshold looks best on the rows that chose it. For the honest figure, each part "
+        "of those rows gets the threshold that the other parts choose.",
+        "caption",
+    )
+    yield from training_caution(analysis)
+
+
+def _offers(assessment: Assessment, goal: Goal, threshold: float) -> Iterator[Action]:
+    yield Action(f"Use {wording.short(threshold)}, the best on these rows", set_threshold(threshold))
+    costs = assessment.event_last(assessment.decision.cost_matrix(assessment.classes))
+    if goal is LEAST_COST and (even := break_even(costs)) is not None:
+        yield Action(f"Use {wording.short(even, 3)}, where the costs break even", set_threshold(even))
+
+
+def _population_field(assessment: Assessment) -> Field:
+    event, population = assessment.classes[assessment.event], assessment.population
+
+    def edit(percent: float | None) -> Edit:
+        return lambda project: project.with_decision(population=None if percent is None else (event, percent / 100))
+
+    option = Number(
+        "population",
+        f"Population rate of {event} (%)",
+        None,
+        0.0001,
+        99.9999,
+        automatic="As in the data",
+        help="If the sample is enriched, give the true rate. Probabilities, error, precision and cost follow it.",
+    )
+    return Field(option, None if population is None else round(100 * float(population[assessment.event]), 10), edit)
+
+
+def _cost_field(assessment: Assessment, predicted: int, truth: int, label: str) -> Field:
+    pair = assessment.classes[predicted], assessment.classes[truth]
+    usual = float(predicted != truth)
+
+    def edit(cost: float) -> Edit:
+        def apply(project: Project) -> Project:
+            kept = tuple(entry for entry in project.decision.costs if entry[:2] != pair)
+            return project.with_decision(costs=kept if cost == usual else (*kept, (*pair, float(cost))))
+
+        return apply
+
+    explanation = f"The cost of predicting {pair[0]} when the truth is {pair[1]}. A gain is a negative cost."
+    option = Number(f"cost {predicted} {truth}", label, usual, -1e12, 1e12, help=explanation)
+    return Field(option, float(assessment.decision.cost_matrix(assessment.classes)[predicted, truth]), edit)
+
+
+def _two_class_costs(assessment: Assessment) -> Controls:
+    event, other = assessment.event, 1 - assessment.event
+    cells = (
+        (other, event, "Cost of a miss"),
+        (event, other, "False alarm"),
+        (event, event, "Catch"),
+        (other, other, "Right pass"),
+    )
+    return Controls([_cost_field(assessment, *entry) for entry in cells])
+
+
+def _goal_figure(assessment: Assessment, goal: Goal, target: float, threshold: float | None) -> Figure:
+    sweep = Sweep.of(assessment, assessment.event)
+    metric = expected_cost(assessment) if goal is LEAST_COST else goal.metric
+
+    def compute() -> list[Layer]:
+        def height(at: Floats) -> Floats:
+            matrices = sweep.matrices(sweep.cuts_at(at))
+            return goal.merit(assessment, matrices, target) if metric is None else metric.of(matrices)
+
+        best = np.array([] if threshold is None else [threshold])
+        return [
+            *([] if goal.metric is None else [Rule("y", target, dash="dotted")]),
+            Line(THRESHOLDS, height(THRESHOLDS), color=series_color(1)),
+            Points(best, height(best), color="ink", marker="diamond", size=11),
+        ]
+
+    layers = assessment.cached(("goal", goal.id, target, assessment.decision.costs), compute)
+    y = Axis("Sensitivity + specificity − 1" if metric is None else metric.label, percent=goal.metric is not None)
+    return Figure("", Axis("Threshold", UNIT), y, [*layers, *threshold_rules(assessment)], height=240)
+
+
+def _outcomes(assessment: Assessment, goal: Goal, target: float, threshold: float) -> Table:
+    sweep, current = Sweep.of(assessment, assessment.event), assessment.decision.threshold
+    now, chosen = (sweep.matrices(sweep.cuts_at(at)) for at in (current, threshold))
+    honest = tried_on_others(assessment, goal, target)
+    costs = [expected_cost(assessment)] if goal is LEAST_COST or assessment.decision.costs else []
+    metrics: list[Counted] = [*costs, SENSITIVITY, SPECIFICITY, PRECISION, FLAGGED, ERROR]
+    body = [
+        [
+            Cell(metric.label, tip=metric.explanation),
+            *(cell(float(metric.of(matrix)), metric.form, strong=matrix is honest) for matrix in (now, chosen, honest)),
+        ]
+        for metric in metrics
+    ]
+    headers = [
+        Cell("Now", tip="At the current threshold."),
+        Cell("Best", tip="At the best threshold, the diamond, on the rows that chose it."),
+        Cell("Honest", tip="What to expect of choosing this way: measured on rows that had no say in the choice."),
+    ]
+    thresholds = [Cell("Threshold"), cell(current, wording.short), cell(threshold, wording.short), Cell("")]
+    return Table("", ["", *headers], [thresholds, *body])
+
+
+@result("costs", "Costs", Tab.EVALUATE, 40, applies=lambda analysis: not two_classes(analysis))
+def costs(analysis: Analysis) -> Iterator[Block]:
+    assessment, form = Assessment(analysis), Form(analysis, "costs")
+    classes = assessment.classes
+    yield Text("Say what each mistake costs, and every case gets the class whose expected cost is least.", "lead")
+    truths = list(range(len(classes)))
+    if len(classes) > _MOST_CLASSES_SIDE_BY_SIDE:
+        truths = [classes.index(form.ask(Choice("truth", "True class", classes[0], classes)))]
+        yield form.controls()
+    yield Row([_cost_column(assessment, truth) for truth in truths])
+    if assessment.decision.costs:
+        yield Controls([Action("Count every mistake as 1", lambda project: project.with_decision(costs=()))])
+    yield _cost_table(assessment)
+    yield from training_caution(analysis)
+
+
+def _cost_column(assessment: Assessment, truth: int) -> list[Block]:
+    fields = [_cost_field(assessment, code, truth, f"Predicted {name}") for code, name in enumerate(assessment.classes)]
+    return [Text(f"Truly {assessment.classes[truth]}"), Controls(fields, column=True)]
+
+
+def _cost_table(assessment: Assessment) -> Table:
+    analysis, metrics = assessment.analysis, (expected_cost(assessment), ERROR)
+    likeliest = Assessment(Analysis(analysis.project.with_decision(costs=()), analysis.cache, analysis.model))
+    rules = {
+        "The least expected cost": assessment,
+        "The likeliest class": likeliest,
+        f"Always “{assessment.classes[assessment.shares.argmax()]}”": assessment.baseline,
+    }
+    body = [
+        [Cell(rule, strong=on is assessment), *(cell(metric.value(on), metric.form) for metric in metrics)]
+        for rule, on in rules.items()
+    ]
+    headers = [Cell(metric.label, tip=metric.explanation) for metric in metrics]
+    return Table("", ["Predict", *headers], body, caption=judged_on(assessment))

@@ -1,0 +1,172 @@
+"""What the plots of this tab share: the class on show, the threshold's marks, and curves traced by the threshold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import wording
+from core.arrays import Floats
+from core.evaluation.assessment import Assessment
+from core.evaluation.curves import Sweep
+from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Metric
+from core.evaluation.splits import Judge, judge_on
+from core.figures import Axis, Color, Figure, Handle, Layer, Line, Points, Rule, class_color, class_marker, level_axis
+from core.notes import Edit, Refusal
+from core.options import Choice
+from core.results.contract import Form
+
+UNIT = (-0.02, 1.02)
+DIAGONAL = Line((0, 1), (0, 1), color="muted", width=1, dash="dotted")
+CROSS_VALIDATE = judge_on("Cross-validate", Judge.FOLDS)
+
+
+def set_threshold(threshold: float) -> Edit:
+    return lambda project: project.with_threshold(threshold)
+
+
+def threshold_rules(assessment: Assessment) -> list[Rule]:
+    """The draggable threshold on an axis of scores. More than two classes have none."""
+    if not assessment.binary:
+        return []
+    threshold = assessment.decision.threshold
+    text = f"Threshold {wording.short(threshold, 3)}"
+    return [Rule("x", threshold, color="accent", text=text, drag=lambda value: set_threshold(round(value, 3)))]
+
+
+def score_axis(assessment: Assessment, code: int, span: tuple[float, float]) -> Axis:
+    return Axis(f"Predicted probability of {assessment.classes[code]}", (span[0] - 0.02, span[1] + 0.02))
+
+
+def judged_on(assessment: Assessment) -> str:
+    return f"Judged on {assessment.label}."
+
+
+def class_on_show(assessment: Assessment, form: Form) -> int:
+    """The event; or with more classes, the one that the user picks to set against the rest."""
+    if assessment.binary:
+        return assessment.event
+    classes = tuple(assessment.classes[code] for code in drawn_classes(assessment))
+    return assessment.classes.index(form.ask(Choice("class", "Class, against the rest", classes[0], classes)))
+
+
+def drawn_classes(assessment: Assessment) -> list[int]:
+    """The event, or with more classes each one that occurs."""
+    present = np.flatnonzero(assessment.totals).tolist()
+    if len(present) < 2:
+        raise Refusal(
+            f"Every row that is judged is “{assessment.classes[present[0]]}”, and this needs two classes.",
+            CROSS_VALIDATE,
+        )
+    return [assessment.event] if assessment.binary else present
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A curve that the threshold traces. Each coordinate is a function of two-class confusion matrices."""
+
+    id: str
+    title: str
+    x_label: str
+    x: Callable[[Floats], Floats]
+    y_label: str
+    y: Callable[[Floats], Floats]
+    chance: Callable[[Sweep], Line]  # What guessing would give.
+    shares: bool = True  # The y axis runs from 0 to 100%.
+
+    def line(self, assessment: Assessment, code: int, color: Color, label: str = "", width: float = 2) -> Line:
+        def compute() -> Line:
+            sweep = Sweep.of(assessment, code)
+            matrices = sweep.matrices(sweep.thinned_cuts())
+            return Line(self.x(matrices), self.y(matrices), color=color, label=label, width=width)
+
+        return assessment.cached((self.id, code, color, label, width), compute)
+
+    def mark(self, assessment: Assessment, code: int, color: Color, draggable: bool = True) -> list[Layer]:
+        """Where the current decision lies. With two classes, dragging it along the curve moves the threshold."""
+        matrix = assessment.against_rest(code)
+        x, y = float(self.x(matrix)), float(self.y(matrix))
+        if not (assessment.binary and draggable):
+            return [] if np.isnan(y) else [Points([x], [y], color=color, marker=class_marker(code), size=10)]
+        sweep, line = Sweep.of(assessment, code), self.line(assessment, code, color)
+        cuts = assessment.cached(("cuts", code), sweep.thinned_cuts)
+        xs, ys = np.asarray(line.x), np.asarray(line.y)
+        height = 1 if self.shares else np.nanmax(ys)
+
+        def drag(to_x: float, to_y: float) -> Edit:
+            return set_threshold(sweep.threshold_for(cuts[np.nanargmin(np.hypot(xs - to_x, (ys - to_y) / height))]))
+
+        # With nothing flagged there is no precision, so the handle waits at the end of the curve.
+        return [Handle(x, float(ys[-2]) if np.isnan(y) else y, drag, color="accent")]
+
+    def chance_line(self, assessment: Assessment, code: int) -> Line:
+        return assessment.cached((self.id, "chance", code), lambda: self.chance(Sweep.of(assessment, code)))
+
+    def figure(self, layers: list[Layer], caption: str = "", height: int = 300) -> Figure:
+        y = Axis(self.y_label, UNIT, percent=True) if self.shares else Axis(self.y_label)
+        return Figure(self.title, Axis(self.x_label, UNIT, percent=True), y, layers, caption=caption, height=height)
+
+    def by_class(self, assessment: Assessment, codes: list[int], summary: Callable[[int], str] | None) -> list[Layer]:
+        """The curve of each class, marked at the current decision. `summary` gives a figure for its legend entry."""
+        chance = [self.chance_line(assessment, codes[0])] if len(codes) == 1 or self is ROC else []
+        labels = [assessment.classes[code] + (f", {summary(code)}" if summary else "") for code in codes]
+        return [
+            *chance,
+            *(
+                self.line(assessment, code, class_color(code), label if len(codes) > 1 else "")
+                for code, label in zip(codes, labels, strict=True)
+            ),
+            *(layer for code in codes for layer in self.mark(assessment, code, class_color(code))),
+        ]
+
+
+def marker_hint(assessment: Assessment) -> str:
+    if assessment.binary:
+        return "Drag the dot to move the threshold."
+    return "Each class is set against the rest, and its marker is the current decision."
+
+
+def _level(height: float) -> Line:
+    return Line((0, 1), (height, height), color="muted", width=1, dash="dotted")
+
+
+def _lift(matrices: Floats) -> Floats:
+    return PRECISION.of(matrices) * matrices.sum(axis=(-2, -1)) / matrices[..., 1].sum(axis=-1)
+
+
+ROC = Curve(
+    "roc",
+    "ROC curve",
+    "False positive rate (1 − specificity)",
+    lambda matrices: 1 - SPECIFICITY.of(matrices),
+    "Sensitivity",
+    SENSITIVITY.of,
+    lambda _: DIAGONAL,
+)
+PRECISION_RECALL = Curve(
+    "precision-recall",
+    "Precision and recall",
+    "Recall (sensitivity)",
+    SENSITIVITY.of,
+    "Precision",
+    PRECISION.of,
+    lambda sweep: _level(sweep.event_rate),
+)
+GAINS = Curve("gains", "Gains", "Share flagged", FLAGGED.of, "Events caught", SENSITIVITY.of, lambda _: DIAGONAL)
+LIFT = Curve("lift", "Lift", "Share flagged", FLAGGED.of, "Times the base rate", _lift, lambda _: _level(1), False)
+
+
+def interval_figure(
+    metric: Metric, of_what: str, entries: Sequence[tuple[str, Color, Assessment]], reference: float, its_name: str
+) -> Figure:
+    """One measure with its interval for each of several models or segments, from the top down."""
+    layers: list[Layer] = [Rule("x", reference, text=its_name)] if np.isfinite(reference) else []
+    for height, (_, color, assessment) in enumerate(reversed(entries)):
+        value, ends = metric.value(assessment), metric.interval(assessment)
+        if np.isfinite(ends).all():
+            layers.append(Line(ends, (height, height), color=color))
+        if np.isfinite(value):
+            layers.append(Points([value], [height], color=color, size=9))
+    x = Axis(f"{metric.label}, with its 95% interval", percent=metric.form is wording.percent)
+    y = level_axis(of_what, [name for name, _, _ in reversed(entries)])
+    return Figure("", x, y, layers, height=90 + 18 * len(entries))
