@@ -32,6 +32,8 @@ def best_of(metric: Metric, assessments: list[Assessment]) -> Assessment | None:
 
 def difference(metric: Metric, first: Assessment, second: Assessment) -> Difference:
     """A paired test of one of the `TESTABLE` measures. Both must have scored the same entries."""
+    # One order for the pair, so that nothing is computed again when a drag changes which is the better.
+    first, second = sorted((first, second), key=lambda each: each.analysis.model.name)
     pair = (metric.id, second.analysis.inputs(second.rows), second.name)
     if isinstance(metric, Loss):
         return first.cached(pair, lambda: _paired_losses(metric, first, second))
