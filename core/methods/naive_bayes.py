@@ -130,7 +130,7 @@ def _deviations(design: Design, moments: Moments, normal: Ints) -> tuple[Floats,
     troubled = [(design.encoding.columns[normal[at]], flat[:, at]) for at in np.flatnonzero(flat.any(axis=0))]
     stand_in = "A tenth of the standard deviation over all rows stands in, so treat the probabilities with care."
     if len(troubled) > MOST_FLAT_NOTES:
-        names, classes = wording.listing(column.name for column, _ in troubled), _classes(design, flat.any(axis=1))
+        names, classes = wording.listing(column.name for column, _ in troubled), _classes(design, flat.sum(axis=1))
         return deviations, [warning(f"{names} have no spread in some classes: {classes}. {stand_in}")]
     return deviations, [
         warning(

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
+from core.parallel import BLOCK_CELLS
+from core.progress import checkpoint
 
 
 class Nearest(NamedTuple):
@@ -34,8 +36,8 @@ class Tree:
 class Shortlist:
     """One float32 product gives a lower bound on every distance; only the lowest are then measured exactly."""
 
-    _SPARE = 3  # Extra candidates, so that rounding seldom forces a second search.
-    _FAR = 1e36
+    _FAR = 1e36  # The bound of the padding that fills the last group.
+    _UNDERFLOW = 1e-36
 
     def __init__(self, points: Floats) -> None:
         self._points = points
@@ -43,19 +45,19 @@ class Shortlist:
         self._unit = float(np.abs(points).max()) or 1.0
         # Rounding moves a float32 sum of products by less than this share of the two squared lengths.
         self._kept_share = 1 - 2 * (width + 4) * float(np.finfo(np.float32).eps)
-        self._depth = int(np.clip(np.sqrt(count / 32), 1, 256))
-        self._groups = -(-count // self._depth)
+        depth = int(np.clip(np.sqrt(count / 64), 1, 128))
         small = points / self._unit
-        self._factors = np.zeros((width + 1, self._depth * self._groups), np.float32)
-        self._factors[:width, :count] = -2 * small.T
-        self._factors[width, :count] = self._kept_share * np.vecdot(small, small)
-        self._factors[width, count:] = self._FAR
+        factors = np.zeros((count + -count % depth, width + 1), np.float32)
+        factors[:count, :width] = -2 * small
+        factors[:count, width] = self._kept_share * np.vecdot(small, small)
+        factors[count:, width] = self._FAR
+        self._groups = factors.reshape(-1, depth, width + 1)
 
     def cells_per_query(self, count: int) -> int:
-        return max(len(self._points) // 32, count * self._points.shape[1] // 4, count)
+        groups, depth, width = self._groups.shape
+        return max(groups, count * width * max(depth, 8) // 4) // 8 + count
 
     def nearest(self, queries: Floats, count: int) -> Nearest:
-        count += self._SPARE
         if count < len(self._points):
             points, beyond = self._candidates(queries, count)
         else:
@@ -68,18 +70,38 @@ class Shortlist:
     def _candidates(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         # Moving a query towards the points' box, as the clip does, can only lower its bounds.
         small = np.clip(queries / self._unit, -1e12, 1e12)
-        bounds = np.column_stack([small, np.ones(len(small))]).astype(np.float32) @ self._factors
-        # The lowest `count` bounds lie in the `count` groups with the lowest minima, which are cheap to find.
-        minima = bounds.reshape(len(queries), self._depth, self._groups).min(axis=1)
-        chosen = min(count, self._groups)
-        groups = np.argpartition(minima, chosen - 1, axis=1)[:, :chosen]
-        members = (groups[:, :, None] + self._groups * np.arange(self._depth)).reshape(len(queries), -1)
-        theirs = bounds.take(members + bounds.shape[1] * np.arange(len(queries))[:, None])
-        lowest = np.argpartition(theirs, count - 1, axis=1)[:, :count]
-        cutoff = np.take_along_axis(theirs, lowest[:, -1:], 1)[:, 0]
-        underflow = 1e-36
-        beyond = (cutoff + self._kept_share * np.vecdot(small, small) - underflow) * self._unit**2
-        return np.take_along_axis(members, lowest, 1), beyond
+        factors = np.column_stack([small, np.ones(len(small))]).astype(np.float32)
+        # The lowest `count` bounds lie in the `count` groups with the lowest minima, so only those are looked into.
+        groups, group_cutoff = _lowest(self._group_minima(factors), count)
+        _, depth, width = self._groups.shape
+        bounds = np.empty((len(queries), groups.shape[1] * depth, 1), np.float32)
+        for start in range(0, len(queries), 16):
+            some = slice(start, start + 16)
+            np.matmul(
+                self._groups[groups[some]].reshape(-1, bounds.shape[1], width), factors[some, :, None], bounds[some]
+            )
+        members, cutoff = _lowest(bounds[:, :, 0], count)
+        beyond = np.minimum(cutoff, group_cutoff) + self._kept_share * np.vecdot(small, small) - self._UNDERFLOW
+        return np.take_along_axis(groups, members // depth, 1) * depth + members % depth, beyond * self._unit**2
+
+    def _group_minima(self, factors: Array) -> Array:
+        """Indexed [query, group]. The product is taken in tiles that stay in the cache."""
+        groups, depth, width = self._groups.shape
+        minima = np.empty((groups, len(factors)), np.float32)
+        step = max(1, 2 * BLOCK_CELLS // (depth * len(factors)))
+        for start in range(0, groups, step):
+            checkpoint()
+            tile = self._groups[start : start + step].reshape(-1, width) @ factors.T
+            tile.reshape(-1, depth, len(factors)).min(axis=1, out=minima[start : start + step])
+        return np.ascontiguousarray(minima.T)
+
+
+def _lowest(values: Array, count: int) -> tuple[Ints, Array]:
+    """The positions of the lowest `count` values in each row, and a value that none of the rest is below."""
+    if count >= values.shape[1]:
+        return np.broadcast_to(np.arange(values.shape[1]), values.shape), np.full(len(values), np.inf)
+    order = np.argpartition(values, count, axis=1)
+    return order[:, :count], values[np.arange(len(values)), order[:, count]]
 
 
 def finder_for(points: Floats) -> Tree | Shortlist:
