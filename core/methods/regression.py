@@ -70,6 +70,24 @@ class Parameters:
     # Under separation: columns that span the changes to `values` which the data leave open.
     undetermined: Floats | None = None
 
+    def moved(self, offset: Floats) -> tuple[Floats, Floats | None]:
+        """The values and covariance that the parameters would have if the centre moved by `offset`."""
+        shift, constants = intercept_shift(offset, self.columns, self.equations), self.columns < 0
+        values = self.values.copy()
+        values[constants] = shift @ values
+        if self.covariance is None:
+            return values, None
+        covariance = self.covariance.copy()
+        covariance[constants] = shift @ covariance
+        covariance[:, constants] = covariance @ shift.T
+        return values, covariance
+
+
+def intercept_shift(offset: Floats, columns: Ints, equations: Ints) -> Floats:
+    """The matrix that takes parameters to their intercepts or cuts at a centre moved by `offset`."""
+    factors = np.append(offset, 1.0)[columns]
+    return np.where(equations < 0, -factors, factors * (equations[columns < 0, None] == equations))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RegressionFit(Fit):
@@ -184,25 +202,11 @@ class RegressionFit(Fit):
 
     @cached_property
     def _at_zero(self) -> tuple[Floats, Floats | None]:
-        parameters = self.parameters
-        shift = self.intercept_shift(self.equations.centre, parameters.columns, parameters.equations)
-        constants = parameters.columns < 0
-        values = parameters.values.copy()
-        values[constants] = shift @ values
-        if parameters.covariance is None:
-            return values, None
-        covariance = parameters.covariance.copy()
-        covariance[constants] = shift @ covariance
-        covariance[:, constants] = covariance @ shift.T
-        covariance[parameters.unbounded] = covariance[:, parameters.unbounded] = np.nan
+        unbounded = self.parameters.unbounded
+        values, covariance = self.parameters.moved(-self.equations.centre)
+        if covariance is not None:
+            covariance[unbounded] = covariance[:, unbounded] = np.nan
         return values, covariance
-
-    @staticmethod
-    def intercept_shift(centre: Floats, columns: Ints, equations: Ints) -> Floats:
-        """The matrix that takes the parameters to the intercepts or cuts at zero, not at the centre."""
-        own = equations[columns < 0, None] == equations
-        offsets = np.append(centre, -1.0)[columns]
-        return np.where(equations < 0, offsets, -offsets * own)
 
     @property
     def covariance(self) -> Floats | None:

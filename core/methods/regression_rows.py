@@ -111,6 +111,10 @@ class Rows:
         certain = None if self.certain is None else self.certain[:, span]
         return Block(span, z, self.y[span], self.weights[span], certain)
 
+    def lengths(self, block: Block) -> Floats:
+        """The length of each row of [1, z], in spreads."""
+        return np.sqrt(1 + np.einsum("cr,cr,c->r", block.z, block.z, self.spread**-2.0))
+
     def map(self, work: Callable[[Block], T], width: int) -> list[T]:
         """`work` on each block. `width` is the number of cells that it holds for a row."""
         if len(self) * width < BLOCK_CELLS:
@@ -128,6 +132,13 @@ class Rows:
             return _summed(work(self.block(slice(at, at + size))) for at in starts[first::_RUNS])
 
         return _summed(map_items(run, range(min(_RUNS, len(starts)))))
+
+
+def scatter_of(rows: Rows, weigh: Callable[[Block], Floats]) -> tuple[Floats, Floats, float]:
+    """The centred cross-product of the columns, their means and the total weight."""
+    raw = rows.total(lambda block: cross_product(block.z, weigh(block)), rows.width + 1)
+    means = raw[0, 1:] / raw[0, 0]
+    return raw[1:, 1:] - np.outer(means, raw[0, 1:]), means + rows.centre, float(raw[0, 0])
 
 
 def _summed(parts: Iterable[Floats]) -> Floats:

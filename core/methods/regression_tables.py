@@ -32,6 +32,7 @@ _STATISTICS: dict[str, tuple[str, Callable[[float], str], str]] = {
     "f_statistic": ("F", _two_decimals, "Tests the model against one with no predictors."),
     "model_df": ("Model df", wording.count, "The number of slopes."),
     "p_value": ("p-value", wording.p_value, "The chance of so good a fit if no predictor mattered."),
+    "share_outside": ("Outside 0 to 1", wording.percent, "The share of cases whose fitted value is no probability."),
     "strength": ("Penalty strength λ", wording.number, "On standardised columns, as in R's glmnet."),
 }
 

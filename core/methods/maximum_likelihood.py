@@ -1,0 +1,186 @@
+"""Fits a likelihood without a penalty, and takes it to its limit if the data are separated."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import limits
+from core.arrays import Floats
+from core.design import Design
+from core.methods.collinearity import Redundancy, find_redundant
+from core.methods.contract import Fit
+from core.methods.likelihoods import Likelihood
+from core.methods.newton import Solution, invert, minimise
+from core.methods.objective import Evaluation, Objective
+from core.methods.regression import Parameters, RegressionFit, intercept_shift, quartiles
+from core.methods.regression_rows import Block, Rows, scatter_of
+from core.methods.separation import Margins, Separation, find_separation
+from core.methods.separation_notes import separation_note
+from core.notes import Action, Note, warning
+from core.progress import report
+
+_FAR = 1e3  # In spreads.
+
+
+def fit_likelihood(
+    design: Design, likelihood: Likelihood, start: Fit | None, remedies: tuple[Action, ...] = ()
+) -> RegressionFit:
+    """`remedies` are the method's own fixes for separation and for a fit that does not converge."""
+    objective, notes = independent_objective(design, likelihood)
+    stall = 0.01 * design.total / len(design.y)
+    solution = minimise(objective, *starting_point(design, objective, start), stall=stall)
+    separation = None
+    if not solution.converged:
+        report("Checking for separation")
+        margins = Margins(objective)
+        for hint in (solution.point, None):
+            separation = find_separation(margins, hint)
+            ending = _finish(objective, solution, separation)
+            if ending.converged:
+                break
+        solution = replace(ending, iterations=solution.iterations + ending.iterations)
+        if separation:
+            objective = objective.on(replace(objective.rows, certain=separation.certain))
+            notes += (separation_note(design, margins, separation, remedies),)
+
+    covariance = solution.inverse if solution.converged else None
+    if solution.converged and not likelihood.canonical:
+        covariance = invert(objective.information(solution.point), separation.free if separation else None)[0]
+    if not solution.converged:
+        notes += (unconverged_note(design, solution.iterations, remedies),)
+    return assemble(design, objective, solution, covariance, notes, separation)
+
+
+def _finish(objective: Objective, stalled: Solution, separation: Separation | None) -> Solution:
+    """Go on from where the solver stalled, without the separated margins."""
+    if separation is None:
+        return minimise(objective, stalled.point)
+    if not separation.free.any():
+        return Solution(np.zeros(objective.size), 0.0, np.zeros_like(stalled.inverse), True, 0)
+    tied = objective.on(replace(objective.rows, certain=separation.certain))
+    solution = minimise(tied, stalled.point - separation.projector @ stalled.point, free=separation.free)
+    return replace(solution, point=solution.point - separation.projector @ solution.point)
+
+
+def unconverged_note(design: Design, iterations: int, remedies: tuple[Action, ...] = ()) -> Note:
+    text = (
+        f"The fit of {design.response} did not converge in {iterations} iterations, so its estimates are not final "
+        "and have no standard errors. Look for predictors that nearly duplicate each other, or for extreme values."
+    )
+    return warning(text, *remedies)
+
+
+def independent_objective(design: Design, likelihood: Likelihood) -> tuple[Objective, tuple[Note, ...]]:
+    """The objective without the constant and collinear columns, and what to say about those."""
+    rows = Rows.of(design)
+    limits.require_memory(8 * 8 * rows.width**2, f"A regression on {rows.width:,} columns")
+    # Columns that are independent in some rows are independent in all, so a sample usually settles it.
+    sample = rows.scattered(500 + 10 * rows.width)
+    redundancy = _redundancy(sample)
+    if redundancy.aside and sample is not rows:
+        redundancy = _redundancy(rows)
+    objective = Objective(likelihood, rows.using(redundancy.kept) if redundancy.aside else rows)
+    objective.check_memory()
+    return objective, redundancy.notes(design.encoding)
+
+
+def _redundancy(rows: Rows) -> Redundancy:
+    def weigh(block: Block) -> Floats:
+        # Any weights give the same answer. These keep a far outlier from drowning the other rows' digits.
+        return (block.weights > 0) / (1 + (rows.lengths(block) / _FAR) ** 2)
+
+    return find_redundant(*scatter_of(rows, weigh))
+
+
+@dataclass(frozen=True, eq=False)
+class _Steadied(Objective):
+    """A slight ridge, since a sample may be separated or collinear where the whole is not."""
+
+    ridge: float
+
+    def evaluate(self, point: Floats, hessian: bool) -> Evaluation:
+        plain = super().evaluate(point, hessian)
+        pull = self.ridge * point
+        curvature = None if plain.hessian is None else plain.hessian + self.ridge * np.eye(self.size)
+        return Evaluation(plain.loss + float(pull @ point) / 2, plain.gradient + pull, curvature)
+
+
+def starting_point(design: Design, objective: Objective, start: Fit | None) -> tuple[Floats, Floats | None]:
+    """A point near the answer, and perhaps a guess at the inverse Hessian there."""
+    rows, units = objective.rows, objective.units
+    null = objective.null_point(design.counts)
+    if isinstance(start, RegressionFit) and _serves(start, objective):
+        values, covariance = start.parameters.moved(objective.equations(null).centre - start.equations.centre)
+        if covariance is not None and objective.costly:
+            return values * units, covariance * units * units[:, None] * (start.cases / design.total)
+        return values * units, None
+    count = max(10_000, 100 * rows.width, len(rows) // 40)
+    if len(design.y) < 4 * count:
+        return null, None
+    sample = rows.balanced_sample(count)
+    steadied = _Steadied(objective.likelihood, sample, 0.01 * float(sample.weights.min()))
+    solution = minimise(steadied, null, tolerance=1e-3)
+    return solution.point, solution.inverse
+
+
+def _serves(start: RegressionFit, objective: Objective) -> bool:
+    return (
+        start.converged
+        and start.direction is None
+        and start.scale is objective.likelihood.scale
+        and start.parameter_count == objective.size
+        and len(start.slopes) == objective.rows.x.shape[1]
+        and np.array_equal(start.kept, objective.rows.columns)
+    )
+
+
+def null_deviance(counts: Floats) -> float:
+    return -2 * float(counts @ np.log(counts / counts.sum()))
+
+
+def assemble(
+    design: Design,
+    objective: Objective,
+    solution: Solution,
+    covariance: Floats | None,
+    notes: tuple[Note, ...],
+    separation: Separation | None = None,
+) -> RegressionFit:
+    """The fit, in the units of the data."""
+    rows, units, likelihood = objective.rows, objective.units, objective.likelihood
+    positions, equations = objective.layout
+    columns = np.append(rows.columns, -1)[positions]
+    unbounded, direction, undetermined = np.zeros(objective.size, dtype=bool), None, None
+    if separation:
+        drifts = separation.open_directions * separation.undetermined[:, None]
+        shift = intercept_shift(-rows.centre / rows.spread, positions, equations)
+        unbounded = separation.undetermined.copy()
+        unbounded[positions < 0] = separation.drifts(shift * separation.undetermined)
+        direction = objective.equations(separation.direction * separation.undetermined)
+        undetermined = drifts / units[:, None]
+    covariance = None if covariance is None else covariance / units / units[:, None]
+    fit = RegressionFit(
+        encoding=design.encoding,
+        classes=design.classes,
+        event=design.event,
+        priors=design.shares,
+        notes=notes,
+        response=design.response,
+        scale=likelihood.scale,
+        equations=objective.equations(solution.point),
+        direction=direction,
+        parameters=Parameters(columns, equations, solution.point / units, covariance, unbounded, undetermined),
+        kept=rows.columns,
+        cases=design.total,
+        deviance=2 * solution.loss,
+        null_deviance=null_deviance(design.counts),
+        converged=solution.converged and math.isfinite(solution.loss),
+        iterations=solution.iterations,
+    )
+    if likelihood.equations > 1 or design.whole is not None:
+        return fit
+    matrix = objective.matrix(solution.point)
+    residuals = np.concatenate(rows.map(lambda block: likelihood.residuals(block, matrix), objective.light_width))
+    present = residuals if rows.present is None else residuals[rows.present]
+    return replace(fit, residual_quantiles=quartiles(present, design.weights))

@@ -1,0 +1,29 @@
+"""Multinomial logistic regression: log(P(class k) / P(first class)) = b0_k + x'b_k."""
+
+from dataclasses import replace
+
+from core.design import Design
+from core.frozen import Settings
+from core.methods.contract import Fit, Method
+from core.methods.likelihoods import LINKS, Binary, Multinomial
+from core.methods.logistic import USE_FIRTH
+from core.methods.maximum_likelihood import fit_likelihood
+from core.methods.regression import RegressionFit
+
+
+def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:
+    classes = len(design.classes)
+    likelihood = Binary(LINKS["logit"], design.event) if classes == 2 else Multinomial(classes)
+    fitted = fit_likelihood(design, likelihood, start, (USE_FIRTH,) if classes == 2 else ())
+    return replace(fitted, names_equations=True)
+
+
+METHOD = Method(
+    id="multinomial",
+    label="Multinomial regression",
+    short_label="Multinomial",
+    summary="Logistic regression for any number of classes, with one equation for each against the first.",
+    rank=20,
+    produces=RegressionFit,
+    fit=fit,
+)

@@ -1,0 +1,25 @@
+"""Proportional odds: logit P(Y <= j) = cut_j - x'b."""
+
+from core.design import Design
+from core.frozen import Settings
+from core.methods.contract import Fit, Method
+from core.methods.likelihoods import Cumulative
+from core.methods.maximum_likelihood import fit_likelihood
+from core.methods.regression import RegressionFit
+
+
+def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:
+    return fit_likelihood(design, Cumulative(len(design.classes)), start)
+
+
+METHOD = Method(
+    id="ordinal",
+    label="Proportional odds",
+    short_label="Ordinal",
+    summary="For ordered classes. Each predictor has one effect, on the odds of being in a higher class.",
+    rank=30,
+    produces=RegressionFit,
+    fit=fit,
+    fewest_classes=3,
+    needs_order=True,
+)
