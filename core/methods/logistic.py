@@ -7,6 +7,7 @@ from core.methods.contract import Fit, Method
 from core.methods.firth import fit_firth
 from core.methods.likelihoods import LINKS, Binary
 from core.methods.maximum_likelihood import fit_likelihood
+from core.methods.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
 from core.methods.regression import RegressionFit
 from core.notes import Action
 from core.options import Choice, Flag
@@ -21,8 +22,11 @@ USE_FIRTH = Action(
 def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:
     if settings["firth"]:
         return fit_firth(design, start)
-    remedy = set_option("Use Firth's penalty", "firth", True) if settings["link"] == "logit" else USE_FIRTH
-    return fit_likelihood(design, Binary(LINKS[settings["link"]], design.event), start, (remedy,))
+    likelihood = Binary(LINKS[settings["link"]], design.event)
+    if settings["penalty"] != "none":
+        return fit_penalised(design, likelihood, settings)
+    firth = set_option("Use Firth's penalty", "firth", True) if settings["link"] == "logit" else USE_FIRTH
+    return fit_likelihood(design, likelihood, start, (firth, USE_RIDGE))
 
 
 METHOD = Method(
@@ -49,6 +53,8 @@ METHOD = Method(
             help="Lessens the bias of small samples, and keeps every estimate finite under separation.",
             when=lambda settings: settings["link"] == "logit",
         ),
+        PENALTY,
+        STRENGTH,
     ),
     most_classes=2,
 )

@@ -13,12 +13,13 @@ from core.methods.contract import Fit
 from core.methods.likelihoods import Likelihood
 from core.methods.newton import Solution, invert, minimise
 from core.methods.objective import Evaluation, Objective
-from core.methods.regression import Parameters, RegressionFit, intercept_shift, quartiles
+from core.methods.regression import Parameters, RegressionFit, intercept_shift
 from core.methods.regression_rows import Block, Rows, scatter_of
 from core.methods.separation import Margins, Separation, find_separation
 from core.methods.separation_notes import separation_note
 from core.notes import Action, Note, warning
 from core.progress import report
+from core.quantiles import quantiles
 
 _FAR = 1e3  # In spreads.
 
@@ -57,7 +58,7 @@ def _finish(objective: Objective, stalled: Solution, separation: Separation | No
     if separation is None:
         return minimise(objective, stalled.point)
     if not separation.free.any():
-        return Solution(np.zeros(objective.size), 0.0, np.zeros_like(stalled.inverse), True, 0)
+        return Solution(np.zeros(objective.size), 0.0, np.zeros((objective.size, objective.size)), True, 0)
     tied = objective.on(replace(objective.rows, certain=separation.certain))
     solution = minimise(tied, stalled.point - separation.projector @ stalled.point, free=separation.free)
     return replace(solution, point=solution.point - separation.projector @ solution.point)
@@ -183,4 +184,4 @@ def assemble(
     matrix = objective.matrix(solution.point)
     residuals = np.concatenate(rows.map(lambda block: likelihood.residuals(block, matrix), objective.light_width))
     present = residuals if rows.present is None else residuals[rows.present]
-    return replace(fit, residual_quantiles=quartiles(present, design.weights))
+    return replace(fit, residual_quantiles=tuple(quantiles(present, design.weights, np.linspace(0, 1, 5)).tolist()))

@@ -8,13 +8,17 @@ from core.methods.contract import Fit, Method
 from core.methods.likelihoods import LINKS, Binary, Multinomial
 from core.methods.logistic import USE_FIRTH
 from core.methods.maximum_likelihood import fit_likelihood
+from core.methods.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
 from core.methods.regression import RegressionFit
 
 
 def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:
-    classes = len(design.classes)
-    likelihood = Binary(LINKS["logit"], design.event) if classes == 2 else Multinomial(classes)
-    fitted = fit_likelihood(design, likelihood, start, (USE_FIRTH,) if classes == 2 else ())
+    classes, penalised = len(design.classes), settings["penalty"] != "none"
+    likelihood = Binary(LINKS["logit"], design.event) if classes == 2 else Multinomial(classes, symmetric=penalised)
+    if penalised:
+        fitted = fit_penalised(design, likelihood, settings)
+    else:
+        fitted = fit_likelihood(design, likelihood, start, (USE_FIRTH, USE_RIDGE) if classes == 2 else (USE_RIDGE,))
     return replace(fitted, names_equations=True)
 
 
@@ -26,4 +30,5 @@ METHOD = Method(
     rank=20,
     produces=RegressionFit,
     fit=fit,
+    options=(PENALTY, STRENGTH),
 )

@@ -18,7 +18,7 @@ _LONGEST_STEP = 5.0  # In standard units, unless the point is itself further out
 class Solution:
     point: Floats
     loss: float
-    inverse: Floats  # Of the Hessian.
+    inverse: Floats | None  # Of the Hessian.
     converged: bool
     iterations: int
 
@@ -85,7 +85,6 @@ def minimise(
         if not refresh:
             inverse = _mended(inverse, step, there.gradient - here.gradient)
         point, here, previous = point + step, there, promise
-    assert inverse is not None
     return Solution(point, here.loss, inverse, False, iteration)
 
 

@@ -295,18 +295,3 @@ class RegressionFit(Fit):
 
 def _finite(numbers: dict[str, float]) -> dict[str, float | None]:
     return {key: value if math.isfinite(value) else None for key, value in numbers.items()}
-
-
-def quartiles(values: Floats, weights: Floats) -> tuple[float, ...]:
-    """The least value, the quartiles and the greatest, as R's `quantile` gives them for the repeated rows."""
-    if (weights == 1).all():
-        ordered, ends = np.sort(values), None
-    else:
-        order = np.argsort(values)
-        # Weights below one count no cases, so they are taken as relative.
-        ordered, ends = values[order], np.cumsum(weights[order] / min(1.0, weights.min()))
-    places = np.linspace(0, (len(values) if ends is None else ends[-1]) - 1, 5)
-    cases = np.floor(places) + np.array([[0], [1]])
-    rows = cases.astype(np.intp) if ends is None else np.searchsorted(ends, cases, side="right")
-    below, above = ordered.take(rows, mode="clip")
-    return (*(below + (above - below) * (places % 1))[:-1].tolist(), float(ordered[-1]))
