@@ -1,0 +1,132 @@
+"""The decimal mark and the order of dates, each decided from the file's own cells when it is first needed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from threading import Lock
+
+import numpy as np
+import pyarrow as pa
+
+from core.data.readers.arrow import Text, layout, matches, pick, trim
+from core.data.readers.cells import Cells
+from core.data.readers.dates import needs_order, read_dates
+from core.data.readers.numbers import read_numbers
+from core.data.readers.options import Ambiguous, DateOrder, Decimal, ReadOptions
+from core.notes import Note
+from core.progress import checkpoint
+
+_SAMPLE_CELLS = 20_000
+
+
+class Conventions:
+    def __init__(
+        self,
+        names: Sequence[str],
+        blocks: Callable[[], Iterator[Cells]],
+        options: ReadOptions,
+        unit: str,
+        separator: str | None = None,
+    ) -> None:
+        self.unit = unit
+        self.notes: list[Note] = []
+        self._names, self._blocks, self._options, self._separator = names, blocks, options, separator
+        self._decimal = options.decimal
+        self._orders: dict[str, DateOrder | None] = {}
+        self._deciding = Lock()
+
+    def decimal(self, text: Text) -> Decimal:
+        """The file's decimal mark. While the cells have neither mark, any will do."""
+        if self._decimal is None and _has_marks(text):
+            with self._deciding:
+                self._decimal = self._decimal or self._decide_decimal()
+        return self._decimal or "."
+
+    def date_order(self, name: str, trimmed: Text) -> DateOrder | None:
+        if self._options.date_order:
+            return self._options.date_order
+        if name not in self._orders and needs_order(trimmed).any():
+            with self._deciding:
+                self._orders[name] = order = self._decide_order(name)
+            if order:
+                self.notes.append(Note(f"Dates in “{name}” were read with the {order.replace('-', ' ')}."))
+        return self._orders.get(name)
+
+    def _decide_decimal(self) -> Decimal:
+        """The mark under which more cells are numbers, in the first block where that differs."""
+        doubt: tuple[str, int, str] | None = None
+        whole_beside_doubt = False
+        for block in self._blocks():
+            for most in dict.fromkeys([min(len(block), max(50, _SAMPLE_CELLS // len(self._names))), len(block)]):
+                lead = 0
+                for name, cells in zip(self._names, block.columns, strict=True):
+                    checkpoint()
+                    text = pa.concat_arrays([cells[:most]])
+                    if not _has_marks(text):
+                        continue
+                    point, comma = read_numbers(text, ".").values, read_numbers(text, ",").values
+                    by_point, by_comma = np.isfinite(point), np.isfinite(comma)
+                    if (by_point | by_comma).sum() < matches(text, r"[\pL\pN]{3}|[0-9]").sum() / 2:
+                        continue  # The odd number in a column of text proves nothing.
+                    lead += int(by_point.sum()) - int(by_comma.sum())
+                    if len(rows := np.flatnonzero(by_point & by_comma & (point != comma))):
+                        doubt = doubt or (name, int(block.lines[rows[0]]), text[rows[0]].as_py().strip())
+                        whole_beside_doubt |= bool(((point == comma) & (point != 0)).any())
+                if lead < 0:
+                    self.notes.append(Note("The comma was read as the decimal mark."))
+                if lead:
+                    return "." if lead > 0 else ","
+            if self._separator == ",":
+                break
+        # Programs that write decimal commas do not separate with commas, and many write three decimals throughout.
+        if doubt is None or self._separator == ",":
+            return "."
+        name, line, cell = doubt
+        if "." in cell and self._separator != ";" and not whole_beside_doubt:
+            self.notes.append(Note(f"The point was read as the decimal mark, as in “{cell}” in “{name}”."))
+            return "."
+        raise Ambiguous(
+            f"In “{name}”, “{cell}” on {self.unit} {line} could have a decimal mark or a thousands mark, "
+            "and no other cell shows which. Choose the decimal mark.",
+            "decimal",
+            ("Decimal point", "point"),
+            ("Decimal comma", "comma"),
+        )
+
+    def _decide_order(self, name: str) -> DateOrder | None:
+        """The order under which more cells are dates: in this column, or else in the others."""
+        doubt: tuple[int, str] | None = None
+        lead_elsewhere = 0
+        for block in self._blocks():
+            for other, cells in zip(self._names, block.columns, strict=True):
+                checkpoint()
+                if other != name and not needs_order(trim(cells[:50])).any():
+                    continue
+                text = trim(cells)
+                rows = np.flatnonzero(needs_order(text))
+                by_day, by_month = (
+                    read_dates(pick(text, rows), "day-first"),
+                    read_dates(pick(text, rows), "month-first"),
+                )
+                lead = int(np.isnat(by_month).sum()) - int(np.isnat(by_day).sum())
+                if other != name:
+                    lead_elsewhere += lead
+                elif lead:
+                    return "day-first" if lead > 0 else "month-first"
+                elif len(differing := rows[(by_day != by_month) & ~(np.isnat(by_day) & np.isnat(by_month))]):
+                    doubt = doubt or (int(block.lines[differing[0]]), text[differing[0]].as_py())
+        if lead_elsewhere:
+            return "day-first" if lead_elsewhere > 0 else "month-first"
+        if doubt is None:
+            return None
+        raise Ambiguous(
+            f"In “{name}”, the date “{doubt[1]}” on {self.unit} {doubt[0]} could have the day or the month first, "
+            "and no other cell shows which. Choose the order of dates.",
+            "date_order",
+            ("Day first", "day-first"),
+            ("Month first", "month-first"),
+        )
+
+
+def _has_marks(text: Text) -> bool:
+    offsets, data = layout(text)
+    used = data[offsets[0] : offsets[-1]]
+    return bool(((used == ord(".")) | (used == ord(","))).any())

@@ -1,0 +1,170 @@
+"""Finds the header among a file's first rows, and names the columns."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import count, pairwise
+from statistics import median
+
+from core import wording
+from core.data.dataset import label_key
+from core.data.readers.cells import Grid, Row
+from core.data.readers.dates import looks_like_date
+from core.data.readers.missing import USUAL_CODES
+from core.data.readers.numbers import looks_like_number
+from core.limits import MAX_COLUMNS
+from core.notes import Note, Refusal
+
+_MOST_TITLE_ROWS = 40
+_COLUMNS_JUDGED = 60
+
+
+@dataclass
+class Layout:
+    names: list[str]
+    first_line: int
+    header: list[str] = field(default_factory=list)  # As written; empty if the file has none.
+    unnamed: set[int] = field(default_factory=set)
+    notes: list[Note] = field(default_factory=list)
+
+
+def find_layout(grid: Grid, header_row: int | None) -> Layout:
+    rows, unit = grid.head, grid.unit
+    if not rows:
+        raise Refusal(f"{grid.name} is empty.")
+    require_width(grid.name, max(len(row.cells) for row in rows))
+    if header_row:
+        top = next((index for index, row in enumerate(rows) if row.line == header_row), None)
+        if top is None:
+            raise Refusal(f"{unit.title()} {header_row} of {grid.name} is empty or too far down to be the header.")
+        headed = True
+    else:
+        top, headed = _find_top([row.cells[:_COLUMNS_JUDGED] for row in rows])
+        headed = headed and header_row is None
+    notes = []
+    if top:
+        above = wording.listing((f"“{_excerpt(row)}”" for row in rows[:top]), 3)
+        notes.append(Note(f"The table starts on {unit} {rows[top].line}. What is above it was left out: {above}."))
+    body = rows[top + headed :]
+    width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
+    if not headed:
+        width = max(width, len(rows[top].cells))
+        notes.append(Note(f"No header was found on {unit} {rows[top].line}, so the columns were named by position."))
+        return Layout([f"Column {n + 1}" for n in range(width)], rows[top].line, [], set(range(width)), notes)
+    header = rows[top].cells
+    if width == len(header) + 1 and _starts_with_row_names(body, width):
+        header = ["", *header]
+    names, renamed = name_columns(header)
+    unnamed = {index for index, cell in enumerate(header) if not cell}
+    first_line = body[0].line if body else rows[top].line + 1 + sum(cell.count("\n") for cell in header)
+    if len(header) == 1:
+        first_line = rows[top].line + 1 + header[0].count("\n")  # Here a blank line is a missing value.
+    return Layout(names, first_line, header, unnamed, notes + renamed)
+
+
+def require_width(name: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise Refusal(f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
+
+
+def name_columns(header: list[str]) -> tuple[list[str], list[Note]]:
+    """Names that are tidy, never empty, and all different."""
+    wanted = [
+        " ".join(unicodedata.normalize("NFC", cell).split()) or f"Column {n + 1}" for n, cell in enumerate(header)
+    ]
+    taken, names, renamed = set(wanted), dict[str, None](), []
+    for position, name in enumerate(wanted, 1):
+        if name in names:
+            name = next(numbered for n in count(2) if (numbered := f"{name} ({n})") not in taken)
+            taken.add(name)
+            renamed.append(f"column {position} is “{name}”")
+        names[name] = None
+    return list(names), [Note(f"The header repeats a name, so {wording.listing(renamed)}.")] if renamed else []
+
+
+def is_value(cell: str) -> bool:
+    return looks_like_number(cell) or looks_like_date(cell)
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in USUAL_CODES and not is_value(cell) and not re.fullmatch(r"(?i)[-+]?inf(inity)?", cell)
+
+
+def _excerpt(row: Row) -> str:
+    text = " ".join(" ".join(row.cells).split())
+    return text if len(text) <= 50 else text[:49] + "…"
+
+
+def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
+    """The first row of the table, and whether it is a header."""
+    width = max(map(len, rows))
+    rows = [row + [""] * (width - len(row)) for row in rows[: 2 * _MOST_TITLE_ROWS]]
+    lower = rows[max(1, len(rows) // 2) :] or rows
+    typed = [c for c in range(width) if sum(is_value(row[c]) - _is_word(row[c]) for row in lower) > 0]
+    usual = median(sum(map(bool, row)) for row in lower)
+
+    def filled(row: list[str]) -> int:
+        return sum(map(bool, row))
+
+    def is_data(row: list[str]) -> bool:
+        return filled(row) >= usual and sum(is_value(row[c]) for c in typed) > len(typed) / 2
+
+    # Column names are words, even above numbers, and there are more of them than a title has.
+    data_start = next((index for index, row in enumerate(rows) if is_data(row)), len(rows))
+    above = range(min(data_start, _MOST_TITLE_ROWS)) if typed else range(0)
+    named = [i for i in above if filled(rows[i]) > usual / 2 and any(_is_word(rows[i][c]) for c in typed)]
+    if named and usual > 1:
+        top = max(named, key=lambda index: filled(rows[index]) + (not rows[index][0]))
+        first = next(index for index, row in enumerate(rows) if filled(row) > usual / 2)
+        if not (
+            first == top and _recurs(rows[top], rows[top + 1 :], typed) and any(is_value(rows[top][c]) for c in typed)
+        ):
+            return top, True
+    top = next((i for i, row in enumerate(rows) if filled(row) > usual / 2 and filled(row) >= min(2, usual)), 0)
+    if usual == 1 and typed and 0 < data_start <= _MOST_TITLE_ROWS and _is_word(rows[0][typed[0]]):
+        return 0, True
+    # R leaves out the name of its first column, so that a header of one name can stand above two columns.
+    if top == 1 and usual == 2 and typed and _is_word(rows[0][0]) and " " not in rows[0][0] and not rows[0][1]:
+        return 0, True
+    return top, not _looks_like_data(rows[top], rows[top + 1 :], typed)
+
+
+def _recurs(first: list[str], rest: list[list[str]], typed: list[int]) -> bool | None:
+    """Whether the row's labels turn up again below; None if no column has repeated labels to judge by."""
+    rest = [row for row in rest if row != first] or rest
+    verdicts = []
+    for position, cell in enumerate(first):
+        below = [label_key(row[position]) for row in rest if row[position]]
+        if cell and position not in typed and len(set(below)) < len(below):
+            verdicts.append(label_key(cell) in below)
+    return sum(verdicts) > len(verdicts) / 2 if verdicts else None
+
+
+def _looks_like_data(first: list[str], rest: list[list[str]], typed: list[int]) -> bool:
+    recurs = _recurs(first, rest, typed)
+    if not typed or not rest:
+        return bool(recurs) or all(map(is_value, first))
+    if any(_is_word(first[c]) for c in typed):
+        return False
+    # Years, or the positions that pandas writes, can be names too.
+    whole = [int(first[c]) for c in typed if re.fullmatch("[0-9]{1,4}", first[c])]
+    if len(whole) == len(typed) and not recurs:
+        counting = len(whole) > 2 and all(b - a == 1 for a, b in pairwise(whole))
+        years = all(1900 <= n <= 2100 for n in whole) and all(a < b for a, b in pairwise(whole))
+        return not (counting or (years and (len(whole) > 1 or recurs is False) and not _holds_years(rest, typed[0])))
+    return True
+
+
+def _holds_years(rows: list[list[str]], position: int) -> bool:
+    return all(re.fullmatch("(19|20)[0-9]{2}|", row[position]) for row in rows)
+
+
+def _starts_with_row_names(body: list[Row], width: int) -> bool:
+    """R's write.table gives every row one more field than the header."""
+    firsts = [row.cells[0] for row in body]
+    full = all(len(row.cells) == width for row in body) and any(row.cells[-1] for row in body)
+    if not full or len(set(firsts)) < len(firsts):
+        return False
+    # Row names are words or whole numbers; anything else is a row that was split once too often.
+    return all(cell.isdigit() or _is_word(cell) for cell in firsts)

@@ -1,0 +1,145 @@
+"""Numbers as people write them: with either decimal mark, thousands marks, currency, brackets or a percent sign."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Floats, Ints
+from core.data.readers.arrow import Text, layout, matches, pick, to_numpy, trim
+from core.data.readers.options import Decimal
+
+EXACT_DIGITS = 15  # A float cannot keep every whole number that is longer.
+
+_SPACES = " \xa0\u2009\u202f"
+_GAP = f"[{_SPACES}]*"
+_CURRENCY = (
+    r"(?:(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪฿₫₦₱￥]|zł|Kč|kr\.?|Fr\.|Rs\.?"
+    "|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|INR|CNY|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR)"
+)
+_DIGITS = f"(?P<digits>[0-9.,](?:[0-9.,'’{_SPACES}]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
+_DECORATED = (
+    rf"^(?P<before>[-−–+(]?{_GAP}{_CURRENCY}?{_GAP}[-−–(]?){_GAP}{_DIGITS}"
+    rf"(?P<after>[-)]?{_GAP}(?:%|{_CURRENCY})?{_GAP}\)?)$"
+)
+_INFINITE = r"(?i)^[-−+]?(inf|infinity|∞|1\.#inf)$"
+_LOOKS_LIKE_NUMBER = re.compile(_DECORATED)
+
+
+@dataclass
+class Numbers:
+    values: Floats  # NaN wherever the cell is not a number.
+    codes: Ints  # The rows whose digits a number would not keep: 007, or a 19-digit account.
+    forms: Counter[str] = field(default_factory=Counter)  # What was met besides digits, and how often.
+
+
+def looks_like_number(cell: str) -> bool:
+    """Under either decimal mark."""
+    return any(map(str.isdigit, cell)) and _LOOKS_LIKE_NUMBER.match(cell) is not None
+
+
+def read_numbers(text: Text, decimal: Decimal) -> Numbers:
+    """Cheap readings come first, and each passes on only the cells that it cannot read."""
+    values, left, maybe_codes = _read_plain(text, decimal)
+    numbers = Numbers(values, maybe_codes)
+    if len(left):
+        rest = trim(pick(text, left))
+        values[left] = _read_written(rest, decimal, numbers.forms)
+        numbers.codes = np.union1d(maybe_codes, left[_maybe_codes(rest)])
+    if len(numbers.codes):
+        pattern = f"^(0[0-9]+|[0-9]{{{EXACT_DIGITS + 1},}})$"
+        numbers.codes = numbers.codes[matches(trim(pick(text, numbers.codes)), pattern)]
+    return numbers
+
+
+def _is_digit(characters: Ints) -> Bools:
+    return characters - np.uint8(ord("0")) < 10
+
+
+def _maybe_codes(text: Text, values: Floats | None = None) -> Bools:
+    offsets, data = layout(text)
+    if len(data) < 2:
+        return np.zeros(len(text), np.bool_)
+    starts = offsets[:-1].astype(np.intp)
+    size = np.diff(offsets)
+    zero_first = (data.take(starts, mode="clip") == ord("0")) & _is_digit(data[1:].take(starts, mode="clip"))
+    return zero_first & (size > 1) | (size > EXACT_DIGITS if values is None else values >= 10**EXACT_DIGITS)
+
+
+def _read_plain(text: Text, decimal: Decimal) -> tuple[Floats, Ints, Ints]:
+    """Try the cells that end in a digit, all at once. Gives the values, the rows left to read, and possible codes."""
+    offsets, data = layout(text)
+    filled = offsets[1:] > offsets[:-1]
+    values = None
+    if filled.any():
+        plain = filled & _is_digit(data.take(offsets[1:] - 1, mode="clip"))
+        if decimal == ",":
+            # A comma becomes a point, and a point something that cannot be read.
+            data = data + (data == ord(",")).view(np.uint8) * np.uint8(2) + (data == ord(".")).view(np.uint8)
+        valid = None if plain.all() else pa.py_buffer(np.packbits(plain, bitorder="little"))
+        values = _cast(pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(data), valid))
+    if values is None:
+        return np.full(len(text), np.nan), np.flatnonzero(filled), np.empty(0, np.intp)
+    values = np.where(plain, values, np.nan)
+    return values, np.flatnonzero(filled & ~plain), np.flatnonzero(_maybe_codes(text, values))
+
+
+def _cast(text: Text) -> Floats | None:
+    try:
+        text[:64].cast(pa.float64())  # A cast that fails is slow, so it fails on a few cells if it can.
+        return to_numpy(text.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _read_written(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
+    values = _read_digits(text, decimal, forms)
+    left = np.flatnonzero(np.isnan(values))
+    if not len(left):
+        return values
+    text = pick(text, left)
+    values[left[matches(text, _INFINITE)]] = np.inf
+    rows = np.flatnonzero(matches(text, _DECORATED))
+    if len(rows):
+        values[left[rows]] = _read_decorated(pick(text, rows), decimal, forms)
+    return values
+
+
+def _read_decorated(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
+    before, digits, after = pc.extract_regex(text, _DECORATED).flatten()
+    values = _read_digits(digits, decimal, forms)
+    opened, closed, percent = matches(before, r"\("), matches(after, r"\)"), matches(after, "%")
+    values[opened != closed] = np.nan
+    values[opened | matches(before, "[-−–]") | matches(after, "-")] *= -1
+    values[percent] /= 100
+    read = ~np.isnan(values)
+    found = {"brackets": opened, "percent": percent, "currency": matches(text, _CURRENCY)}
+    forms.update({form: int(np.count_nonzero(rows & read)) for form, rows in found.items()})
+    return values
+
+
+def _read_digits(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
+    """Digits with a sign, thousands marks in their proper places, a fraction and an exponent."""
+    other, mark = "," if decimal == "." else ".", re.escape(decimal)
+    group = f"[{other}'’{_SPACES}]"
+    indian = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "." else ""
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{indian})"
+    rows = np.flatnonzero(matches(text, f"^[-+]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?$"))
+    values = np.full(len(text), np.nan)
+    if len(rows):
+        offsets, data = layout(pick(text, rows))
+        data = data[offsets[0] : offsets[-1]]
+        # The pattern leaves no other use for these bytes, so every one is part of a thousands mark.
+        marks = (data == ord(other)) | (data == ord(" ")) | (data == ord("'")) | (data > 127)
+        offsets = offsets - offsets[0]
+        if marks.any():
+            forms["thousands"] += 1
+            offsets = offsets - np.concatenate([np.zeros(1, np.int32), np.cumsum(marks, dtype=np.int32)])[offsets]
+            data = data[~marks]
+        data = np.where(data == ord(","), np.uint8(ord(".")), data)
+        bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(data))
+        values[rows] = to_numpy(bare.cast(pa.float64()))
+    return values

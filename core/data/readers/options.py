@@ -1,0 +1,61 @@
+"""What the user can tell the reader, and how the reader asks when a file can be read in two ways."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from core.data.dataset import Dataset, Kind, label_key
+from core.notes import Action, Refusal
+
+Decimal = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+LONGEST_MISSING_CODE = 14
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is left as None, the reader works out from the file."""
+
+    sheet: str | None = None  # Or the data frame, in an R file.
+    header_row: int | None = None  # Counted from 1, as in an editor; 0 if there is none.
+    separator: str | None = None
+    decimal: Decimal | None = None
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+    missing: tuple[str, ...] = ()  # Codes for missing, besides the usual ones.
+    kinds: tuple[tuple[str, Kind], ...] = ()  # By column name, whatever its case or spacing.
+    labels: tuple[tuple[str, str], ...] = ()  # Pairs of column and label that is real although it looks missing.
+
+    def like(self, data: Dataset) -> "ReadOptions":
+        """These options, set to type a new file as `data` was typed."""
+        short = [(c.name, level) for c in data.columns for level in c.levels if len(level) <= LONGEST_MISSING_CODE]
+        return replace(self, kinds=tuple((c.name, c.kind) for c in data.columns), labels=tuple(short))
+
+    def kind_of(self, name: str) -> Kind | None:
+        return self._kinds.get(name) or self._kinds.get(label_key(name))
+
+    def labels_of(self, name: str) -> set[str]:
+        return self._labels.get(label_key(name), set())
+
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        return {label_key(name): kind for name, kind in self.kinds} | dict(self.kinds)
+
+    @cached_property
+    def _labels(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name, label in self.labels:
+            found.setdefault(label_key(name), set()).add(label)
+        return found
+
+
+class Ambiguous(Refusal):
+    """The file can be read in more than one way. `option` names the field of ReadOptions that settles it."""
+
+    def __init__(self, text: str, option: str, *choices: tuple[str, str]) -> None:
+        """Each choice is a label, and the value that its command-line flag takes."""
+        flag = "--" + option.replace("_", "-")
+        super().__init__(text, *(Action(label, flag=f"{flag} {value}") for label, value in choices))
+        self.option = option
