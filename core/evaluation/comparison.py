@@ -9,7 +9,7 @@ from core.arrays import Bools, Ints
 from core.evaluation.assessment import Assessment
 from core.evaluation.scores import Scores
 from core.figures import Color, series_color
-from core.methods import all_methods
+from core.methods import all_methods, usual_method
 from core.methods.contract import Method
 from core.notes import Note, Refusal
 from core.progress import counted
@@ -95,8 +95,9 @@ def _shared_entries(scored: list[Scores]) -> Ints | None:
 
 
 def methods_that_apply(analysis: Analysis) -> list[Method]:
-    classes = analysis.classes
-    return [m for m in all_methods() if m.takes(len(classes.levels)) and (classes.ordered or not m.needs_order)]
+    count, ordered = len(analysis.classes.levels), analysis.classes.ordered
+    repeats = usual_method(3) if count == 2 else None  # With two classes, it is the usual two-class model again.
+    return [m for m in all_methods() if m.takes(count) and (ordered or not m.needs_order) and m is not repeats]
 
 
 def untried_methods(analysis: Analysis) -> list[Method]:

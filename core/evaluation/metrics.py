@@ -288,7 +288,7 @@ def expected_cost(assessment: Assessment) -> Counted:
         "Cost per case",
         "The mean cost of the decisions, by your cost matrix.",
         lambda m: ((m * costs).sum(axis=(-2, -1)), m.sum(axis=(-2, -1))),
-        form=wording.number,
+        form=lambda value: wording.number(value, 3),
         higher_is_better=False,
         bounds=(costs.min(), costs.max()),
     )

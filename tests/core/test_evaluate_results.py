@@ -120,7 +120,7 @@ def test_a_cost_sets_the_threshold_in_two_clicks():
 
 def test_costs_change_the_decision_among_three_classes():
     project = tied_project(classes=3)
-    costly = inputs(project, "costs")["Predicted c1"].edit(20.0)(project)
+    costly = inputs(project, "costs")["c1"].edit(20.0)(project)
     assert costly.decision.costs == (("c1", "c2", 20.0),)
     least, likeliest, _ = (row[1].value for row in tables_in(blocks_of(costly, "costs"))[0].rows)
     assert least < likeliest
@@ -128,6 +128,7 @@ def test_costs_change_the_decision_among_three_classes():
 
 def test_a_population_rate_is_named_wherever_it_changes_the_figures():
     project = tied_project()
+    project = inputs(project, "choose-threshold")["Enriched sample"].edit(True)(project)
     project = inputs(project, "choose-threshold")["Population rate of c1 (%)"].edit(2.0)(project)
     assert "at a population rate of 2% “c1”" in blocks_of(project, "decision")[0].text
     assert texts_of(tables_in(blocks_of(project, "decision"))[1])[-1] == ["Always “c0”", "2.0%"]

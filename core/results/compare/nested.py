@@ -1,5 +1,6 @@
 """Likelihood-ratio tests between regressions, where one has every term of another."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -89,17 +90,23 @@ def _verdict(test: NestedTest) -> str:
 
 
 def _criteria_table(analysis: Analysis, fitted: list[Regression]) -> Table:
+    def by_likelihood(each: Regression) -> bool:
+        return math.isinf(each.fit.test_df)
+
+    lead = next((each for each in fitted if each.model == analysis.model), fitted[0])
+    comparable = [each for each in fitted if by_likelihood(each) == by_likelihood(lead)]
+    apart = " Least-squares and likelihood fits cannot be set side by side." if comparable != fitted else ""
     body = [
         [
             Cell(each.model.name, tip=formula(analysis.of(each.model))),
             cell(each.fit.parameter_count, wording.count),
             *(cell(value, _TWO_DECIMALS) for value in (each.fit.deviance, each.fit.aic, each.fit.bic)),
         ]
-        for each in fitted
+        for each in comparable
     ]
     return Table(
         "Information criteria",
         ["Model", "Parameters", "Deviance", "AIC", "BIC"],
         body,
-        caption="Lower is better. A least-squares fit can be compared only with another.",
+        caption=f"Lower is better.{apart}",
     )

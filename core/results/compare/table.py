@@ -10,7 +10,17 @@ from core.blocks import Block, Cell, Field, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.comparison import Comparison, Entrant, compare, duplicated_as, methods_that_apply, untried_methods
 from core.evaluation.differences import LEVEL, TESTABLE, Difference, best_of, difference, fold_count, spread
-from core.evaluation.metrics import AUC, BALANCED_ACCURACY, BRIER, ERROR, SENSITIVITY, SPECIFICITY, Metric, applicable
+from core.evaluation.metrics import (
+    AUC,
+    BALANCED_ACCURACY,
+    BRIER,
+    ERROR,
+    SENSITIVITY,
+    SPECIFICITY,
+    Loss,
+    Metric,
+    applicable,
+)
 from core.methods import find_method
 from core.notes import Action, Edit, Note, Refusal
 from core.options import Choice
@@ -20,6 +30,7 @@ from core.results.evaluate.plotting import interval_figure
 from core.results.model.summary import formula
 
 RANK_BY = Choice("by", "Best by", AUC.id, tuple(m.id for m in TESTABLE), tuple(m.label for m in TESTABLE))
+_FINE_AUC = replace(AUC, form=BRIER.form)  # Good models often differ only in the fourth decimal.
 
 
 def ranking_metric(form: Form) -> Metric:
@@ -72,7 +83,9 @@ def _table(
 ) -> Table:
     first, names = comparison.judged[0][1], [entrant.model.name for entrant in comparison.entrants]
     rates = (SENSITIVITY, SPECIFICITY) if first.binary else (BALANCED_ACCURACY,)
-    metrics = applicable((ERROR, *rates, AUC, BRIER if by in (AUC, ERROR) else by), first)
+    # The cost per case, where there is one, takes the place of a loss that was not asked for.
+    loss = (by,) if isinstance(by, Loss) else () if first.decision.costs else (BRIER,)
+    metrics = applicable((ERROR, *rates, _FINE_AUC, *loss), first)
     leaders = [best_of(metric, [assessment for _, assessment in comparison.judged]) for metric in metrics]
 
     def row(entrant: Entrant) -> list[Cell]:
@@ -93,7 +106,11 @@ def _table(
     baseline = [guess, *(cell(metric.value(first.baseline), metric.form) for metric in metrics), Cell("")]
     return Table(
         "",
-        ["Model", *(Cell(metric.label, tip=metric.explanation) for metric in metrics), f"Against best {by.label}"],
+        [
+            "Model",
+            *(Cell(metric.label, tip=metric.explanation) for metric in metrics),
+            Cell("Against the best", tip=f"By {by.label}."),
+        ],
         [*map(row, comparison.entrants), baseline],
         caption=_caption(first, tests),
         selected=names.index(analysis.model.name),
@@ -110,9 +127,9 @@ def _figure(metric: Metric, assessment: Assessment, leader: Assessment | None) -
 def _standing(test: Difference | None) -> Cell:
     if test is None or math.isnan(test.p_value):
         return Cell("No test", tip="The figure or its standard error is undefined on these rows.")
-    p_value = wording.p_value(test.p_value)
-    verdict = "Worse" if test.p_value < LEVEL else "Within noise"
-    return Cell(f"{verdict}, p {p_value if p_value.startswith('<') else f'= {p_value}'}", tip=f"By {test.test}.")
+    p_value, worse = wording.p_value(test.p_value), test.p_value < LEVEL
+    text = f"{'Worse' if worse else 'Close'}, p {p_value if p_value.startswith('<') else f'= {p_value}'}"
+    return Cell(text, tip=f"By {test.test}, the gap is {'more than' if worse else 'within'} noise.")
 
 
 def _caption(assessment: Assessment, tests: dict[Assessment, Difference]) -> str:

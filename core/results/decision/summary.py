@@ -52,7 +52,9 @@ def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool) -
 
     down, across = ("Truly", "Predicted") if transposed else ("Predicted", "Truly")
     codes = range(len(classes))
-    names = [Cell(name, color=class_color(code)) for code, name in enumerate(classes)]
+    names = [
+        Cell(name, tip=name, color=class_color(code) if assessment.binary else "") for code, name in enumerate(classes)
+    ]
     body = [[names[i], *(entry(j, i) if transposed else entry(i, j) for j in codes)] for i in codes]
     return Table("", [down, *(f"{across} {name}" for name in classes)], body)
 

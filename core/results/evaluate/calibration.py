@@ -41,8 +41,8 @@ def calibration_plot(analysis: Analysis) -> Iterator[Block]:
     )
     yield Row([figure, table])
     misses = int(_is_off(binned).sum())
-    verdict = f"In {misses} of the {len(binned.cases)} bins" if misses else "In no bin"
-    yield Text(f"{verdict} is the predicted probability outside the interval of the observed rate.", "lead")
+    bins_text = f"{len(binned.cases) - misses} of {wording.plural(len(binned.cases), 'bin')}"
+    yield Text(f"The predicted probability agrees with the observed rate, within its interval, in {bins_text}.", "lead")
     yield Text(f"{judged_on(assessment)} On the dotted line, events happen as often as the model says.", "caption")
 
 

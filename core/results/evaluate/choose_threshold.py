@@ -12,9 +12,9 @@ from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
 from core.evaluation.metrics import ERROR, FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Counted, expected_cost
 from core.evaluation.thresholds import GOALS, LEAST_COST, Goal, break_even, choose_threshold, tried_on_others
-from core.figures import Axis, Figure, Layer, Line, Points, Rule, series_color
+from core.figures import Axis, Figure, Layer, Line, Points, Rule, Span, series_color
 from core.notes import Action, Edit, warning
-from core.options import Choice, Number
+from core.options import Choice, Flag, Number
 from core.project import Project
 from core.results.contract import Form, Tab, result, two_classes
 from core.results.evaluate.measures import training_caution
@@ -22,6 +22,13 @@ from core.results.evaluate.plotting import UNIT, drawn_classes, judged_on, set_t
 from core.results.evaluate.threshold_rates import THRESHOLDS
 
 _GOAL = Choice("goal", "Choose by", LEAST_COST.id, tuple(GOALS), tuple(goal.label for goal in GOALS.values()))
+_ENRICHED = Flag(
+    "enriched",
+    "Enriched sample",
+    False,
+    help="Give the event's true rate in the population. Probabilities, error, precision and cost then follow it.",
+)
+_LEAST_PERCENT = 0.0001
 _MOST_CLASSES_SIDE_BY_SIDE = 3
 
 
@@ -32,7 +39,8 @@ def choose(analysis: Analysis) -> Iterator[Block]:
     if goal.metric is not None:
         bound = "At most" if goal.metric is FLAGGED else "At least"
         target = form.ask(Number(goal.id, f"{bound} (%)", 100 * goal.target, 0, 100)) / 100
-    form.add(_population_field(assessment))
+    for field in _population_fields(assessment):
+        form.add(field)
     yield form.controls()
     if goal is LEAST_COST:
         yield _two_class_costs(assessment)
@@ -44,13 +52,8 @@ def choose(analysis: Analysis) -> Iterator[Block]:
         yield warning(f"No threshold gives a {goal.metric.label.lower()} of {wording.percent(target)}.")
         yield figure
         return
-    yield Row([figure, _outcomes(assessment, goal, target, threshold)])
-    yield Controls(list(_offers(assessment, goal, threshold)))
-    yield Text(
-        f"{judged_on(assessment)} A threshold looks best on the rows that chose it. For the honest figure, each part "
-        "of those rows gets the threshold that the other parts choose.",
-        "caption",
-    )
+    offers = Controls(list(_offers(assessment, goal, threshold)))
+    yield Row([figure, [_outcomes(assessment, goal, target, threshold), offers]])
     yield from training_caution(analysis)
 
 
@@ -61,22 +64,17 @@ def _offers(assessment: Assessment, goal: Goal, threshold: float) -> Iterator[Ac
         yield Action(f"Use {wording.short(even, 3)}, where the costs break even", set_threshold(even))
 
 
-def _population_field(assessment: Assessment) -> Field:
+def _population_fields(assessment: Assessment) -> Iterator[Field]:
     event, population = assessment.classes[assessment.event], assessment.population
+    in_training = max(float(f"{100 * assessment.whole.training_shares[assessment.event]:.3g}"), _LEAST_PERCENT)
 
     def edit(percent: float | None) -> Edit:
         return lambda project: project.with_decision(population=None if percent is None else (event, percent / 100))
 
-    option = Number(
-        "population",
-        f"Population rate of {event} (%)",
-        None,
-        0.0001,
-        99.9999,
-        automatic="As in the data",
-        help="If the sample is enriched, give the true rate. Probabilities, error, precision and cost follow it.",
-    )
-    return Field(option, None if population is None else round(100 * float(population[assessment.event]), 10), edit)
+    yield Field(_ENRICHED, population is not None, lambda on: edit(min(in_training, 99.9) if on else None))
+    if population is not None:
+        rate = Number("population", f"Population rate of {event} (%)", 1, _LEAST_PERCENT, 100 - _LEAST_PERCENT)
+        yield Field(rate, round(100 * float(population[assessment.event]), 10), edit)
 
 
 def _cost_field(assessment: Assessment, predicted: int, truth: int, label: str) -> Field:
@@ -101,7 +99,7 @@ def _two_class_costs(assessment: Assessment) -> Controls:
         (other, event, "Cost of a miss"),
         (event, other, "False alarm"),
         (event, event, "Catch"),
-        (other, other, "Right pass"),
+        (other, other, "Correct pass"),
     )
     return Controls([_cost_field(assessment, *entry) for entry in cells])
 
@@ -110,21 +108,28 @@ def _goal_figure(assessment: Assessment, goal: Goal, target: float, threshold: f
     sweep = Sweep.of(assessment, assessment.event)
     metric = expected_cost(assessment) if goal is LEAST_COST else goal.metric
 
-    def compute() -> list[Layer]:
-        def height(at: Floats) -> Floats:
-            matrices = sweep.matrices(sweep.cuts_at(at))
-            return goal.merit(assessment, matrices, target) if metric is None else metric.of(matrices)
+    def height(at: Floats) -> Floats:
+        matrices = sweep.matrices(sweep.cuts_at(at))
+        return goal.merit(assessment, matrices, target) if metric is None else metric.of(matrices)
 
-        best = np.array([] if threshold is None else [threshold])
+    def compute() -> tuple[list[Layer], Span | None]:
+        best, heights = np.array([] if threshold is None else [threshold]), height(THRESHOLDS)
         return [
             *([] if goal.metric is None else [Rule("y", target, dash="dotted")]),
-            Line(THRESHOLDS, height(THRESHOLDS), color=series_color(1)),
+            Line(THRESHOLDS, heights, color=series_color(1)),
             Points(best, height(best), color="ink", marker="diamond", size=11),
-        ]
+        ], _valley(heights) if goal is LEAST_COST else None
 
-    layers = assessment.cached(("goal", goal.id, target, assessment.decision.costs), compute)
-    y = Axis("Sensitivity + specificity − 1" if metric is None else metric.label, percent=goal.metric is not None)
+    layers, span = assessment.cached(("goal", goal.id, target, assessment.decision.costs), compute)
+    y = Axis("Sensitivity + specificity − 1" if metric is None else metric.label, span, percent=goal.metric is not None)
     return Figure("", Axis("Threshold", UNIT), y, [*layers, *threshold_rules(assessment)], height=240)
+
+
+def _valley(costs: Floats) -> Span | None:
+    """A span that shows the low costs, which the dearer of flagging all and flagging none would flatten."""
+    low, high = costs.min(), costs.max()
+    depth = min(high - low, max(2 * (min(costs[0], costs[-1]) - low), 0.15 * (high - low)))
+    return (low - 0.15 * depth, low + 1.05 * depth) if depth > 0 else None
 
 
 def _outcomes(assessment: Assessment, goal: Goal, target: float, threshold: float) -> Table:
@@ -146,7 +151,11 @@ def _outcomes(assessment: Assessment, goal: Goal, target: float, threshold: floa
         Cell("Honest", tip="What to expect of choosing this way: measured on rows that had no say in the choice."),
     ]
     thresholds = [Cell("Threshold"), cell(current, wording.short), cell(threshold, wording.short), Cell("")]
-    return Table("", ["", *headers], [thresholds, *body])
+    caption = (
+        f"{judged_on(assessment)} A threshold looks best on the rows that chose it. For the honest figure, each part "
+        "of those rows gets the threshold that the other parts choose."
+    )
+    return Table("", ["", *headers], [thresholds, *body], caption=caption)
 
 
 @result("costs", "Costs", Tab.EVALUATE, 40, applies=lambda analysis: not two_classes(analysis))
@@ -166,8 +175,8 @@ def costs(analysis: Analysis) -> Iterator[Block]:
 
 
 def _cost_column(assessment: Assessment, truth: int) -> list[Block]:
-    fields = [_cost_field(assessment, code, truth, f"Predicted {name}") for code, name in enumerate(assessment.classes)]
-    return [Text(f"Truly {assessment.classes[truth]}"), Controls(fields, column=True)]
+    fields = [_cost_field(assessment, code, truth, name) for code, name in enumerate(assessment.classes)]
+    return [Text(f"If truly {assessment.classes[truth]}, the cost of predicting"), Controls(fields, column=True)]
 
 
 def _cost_table(assessment: Assessment) -> Table:
