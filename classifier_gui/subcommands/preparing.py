@@ -11,10 +11,9 @@ from core.data.dataset import Column, Dataset, Kind, label_key
 from core.data.preparation import Step, prepare
 from core.data.steps.cutting import QUANTILE_NAMES
 from core.data.steps.derived import Function, Operation, Part
+from core.data.steps.levels import USUAL_FEWEST_ROWS
 from core.notes import Refusal
 from core.project import Project
-
-USUAL_FEWEST_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -145,6 +144,8 @@ def with_steps(project: Project, args: argparse.Namespace) -> Project:
             prepared = prepare(data, [step])
             if failure := prepared.outcomes[0].failure:
                 raise Refusal(failure)
+            if not prepared.keep.any():
+                raise Refusal("No row passes.")
         except Refusal as refusal:
             raise Refusal(f"{name} {' '.join(values)}: {refusal}") from None
         project, data = project.with_step(step), prepared.table

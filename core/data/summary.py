@@ -33,7 +33,11 @@ class Summary:
     def text(self, value: float) -> str:
         if self.kind is Kind.DATE and not math.isnan(value):
             return str(np.datetime64(math.floor(value), "s").astype("datetime64[D]"))
-        return wording.short(value)
+        # Four figures would make a column that runs from 100.001 to 100.009 look constant.
+        size, spread = max(abs(self.minimum), abs(self.maximum)), self.maximum - self.minimum
+        digits = min(15, max(4, 3 + int(math.log10(size / spread)))) if 0 < spread < size else 4
+        text = wording.short(value, digits)
+        return text.replace(",", "") if size < 10_000 else text  # A year gets no comma.
 
     def commonest(self, most: int) -> list[tuple[str, int]]:
         """The levels with the most rows, and their counts."""

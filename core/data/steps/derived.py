@@ -91,8 +91,8 @@ class Combine(NamingStep):
             if self.operation == "ratio":
                 values, cause = left.values / right.values, f"{self.other} is zero"
             else:
-                values, cause = left.values - right.values, "the difference is too large"
-        values = values / np.timedelta64(1, "D") if dates else values
+                unit = np.timedelta64(1, "D") if dates else 1
+                values, cause = (left.values - right.values) / np.asarray(unit), "the difference is too large"
         return _with_result(data, self.name, values, left.missing() | right.missing(), cause)
 
 

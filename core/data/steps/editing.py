@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from core import cases
+from core.data.dataset import Kind
 from core.data.preparation import Step
-from core.data.steps import Cut, OrderLevels, Rename
+from core.data.steps import ChangeKind, Cut, DatePart, OrderLevels, Rename
 from core.evaluation.splits import Judge
 from core.frozen import Settings
 from core.project import Model, Project
@@ -21,6 +23,11 @@ def add_step(project: Project, step: Step) -> Project:
         return predict_cut(project, step)
     if isinstance(step, OrderLevels) and step.column == project.response.column:
         return project.with_response(order=())
+    if isinstance(step, DatePart):
+        # The date itself can only have been ticked by mistake, so its part takes its place.
+        return _with_each_model(project, lambda m: replace(m, terms=_in_value(m.terms, {step.column: step.name})))
+    if isinstance(step, ChangeKind) and step.kind in (Kind.IDENTIFIER, Kind.DATE):
+        return _without_predictor(project, step.column)
     return project
 
 
@@ -72,12 +79,20 @@ def _renamed_by_change(old: Step, new: Step | None, names: set[str]) -> dict[str
     return {was: now for was, now in forward.items() if was != now}
 
 
+def _in_value(value: Any, renamed: Mapping[str, str]) -> Any:
+    return tuple(_in_value(item, renamed) for item in value) if isinstance(value, tuple) else renamed.get(value, value)
+
+
 def _follow(project: Project, renamed: Mapping[str, str]) -> Project:
     def follow(value: Any) -> Any:
-        return tuple(map(follow, value)) if isinstance(value, tuple) else renamed.get(value, value)
+        return _in_value(value, renamed)
+
+    def in_key(key: str) -> str:
+        prefix, _, name = key.partition(".")
+        return f"{prefix}.{follow(name)}" if prefix == cases.PREFIX else key
 
     def in_settings(settings: Settings) -> Settings:
-        return Settings({key: follow(value) for key, value in settings.items()})
+        return Settings({in_key(key): follow(value) for key, value in settings.items()})
 
     def in_model(model: Model) -> Model:
         references = Settings({follow(name): level for name, level in model.references.items()})

@@ -12,6 +12,8 @@ from core.data.kinds import with_levels_first
 from core.data.steps.base import ColumnStep, column_of_kind
 from core.notes import Refusal
 
+USUAL_FEWEST_ROWS = 10
+
 
 @dataclass(frozen=True)
 class OrderLevels(ColumnStep):

@@ -18,7 +18,7 @@ class MissingAsLevel(ColumnStep):
     label: str = "Missing"
 
     def describe(self) -> str:
-        return f"Make missing {self.column} the level {self.label}"
+        return f"Fill missing {self.column} with the level {self.label}"
 
     def apply(self, data: Dataset) -> Dataset:
         column = column_of_kind(data, self.column, Kind.CATEGORICAL)

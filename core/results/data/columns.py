@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Cell, Table, Text, cell
@@ -28,11 +26,6 @@ def columns(analysis: Analysis) -> Iterator[Block]:
     yield from analysis.cached("data", "summaries", lambda: list(summary_tables(map_items(summarise, data.columns))))
 
 
-def column_summary(analysis: Analysis, name: str) -> Summary:
-    column = analysis.data[name]
-    return analysis.cached("data", ("summary", name), lambda: summarise(column))
-
-
 def summary_tables(summaries: Sequence[Summary]) -> Iterator[Table]:
     """One table for each kind of column that there is."""
     titles = {
@@ -42,32 +35,23 @@ def summary_tables(summaries: Sequence[Summary]) -> Iterator[Table]:
         Kind.IDENTIFIER: "Identifiers",
     }
     for kind, title in titles.items():
-        if rows := [{"Column": s.name, **figures(s), **_levels(s)} for s in summaries if s.kind is kind]:
+        if rows := [{"Column": s.name, **_levels(s), **figures(s)} for s in summaries if s.kind is kind]:
             yield Table(title, list(rows[0]), [list(row.values()) for row in rows])
 
 
 def figures(summary: Summary) -> dict[str, str | Cell]:
     """The figures that apply to the column's kind, by label."""
-    found: dict[str, str | Cell] = {"Missing": cell(summary.missing, wording.count)}
+    found: dict[str, str | Cell]
     if summary.kind is Kind.NUMERIC:
-        values = (summary.mean, summary.sd, summary.minimum, *summary.quartiles, summary.maximum)
-        labels = ("Mean", "SD", "Min", "25%", "Median", "75%", "Max")
-        digits = _digits_to_show_spread(summary)
-        return found | {
-            label: cell(value, lambda v: wording.short(v, digits)) for label, value in zip(labels, values, strict=True)
-        }
-    if summary.kind is Kind.DATE:
+        places = ("Min", "25%", "Median", "75%", "Max"), (summary.minimum, *summary.quartiles, summary.maximum)
+        found = {"Mean": cell(summary.mean, summary.text), "SD": cell(summary.sd, wording.short)}
+        found |= {label: cell(value, summary.text) for label, value in zip(*places, strict=True)}
+    elif summary.kind is Kind.DATE:
         dates = {"First": summary.minimum, "Median": summary.quartiles[1], "Last": summary.maximum}
-        return found | {label: summary.text(value) for label, value in dates.items()}
-    return found | {"Levels" if summary.kind is Kind.CATEGORICAL else "Distinct": cell(summary.distinct, wording.count)}
-
-
-def _digits_to_show_spread(summary: Summary) -> int:
-    """Four significant figures would make a column that runs from 100.001 to 100.009 look constant."""
-    spread = summary.maximum - summary.minimum
-    if not 0 < spread < abs(summary.maximum):
-        return 4
-    return min(15, max(4, 3 + int(np.log10(abs(summary.maximum) / spread))))
+        found = {label: summary.text(value) for label, value in dates.items()}
+    else:
+        found = {"Levels" if summary.kind is Kind.CATEGORICAL else "Distinct": cell(summary.distinct, wording.count)}
+    return found | {"Missing": cell(summary.missing, wording.count)}
 
 
 def _levels(summary: Summary) -> dict[str, str | Cell]:
