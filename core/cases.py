@@ -122,6 +122,15 @@ def current_case(analysis: Analysis) -> Case:
     return Case(analysis.design.encoding, Settings(values))
 
 
+def describe_held(analysis: Analysis, held: Case, most: int = 4) -> str:
+    """A sentence on the predictors that a plot holds fixed, if any. Those that the user has set come first."""
+    predictors = training_ranges(analysis)
+    changed = {name: value for name, value in held.values.items() if value != predictors[name].typical}
+    values = replace(held, values=Settings(changed) | held.values).describe(most)
+    usual = " at their median or commonest level" if len(changed) <= most < len(held.values) else ""
+    return f"Held at {values}{usual}." if values else ""
+
+
 def set_case(values: Mapping[str, Value]) -> Edit:
     def edit(project: Project) -> Project:
         for name, value in values.items():
@@ -140,12 +149,12 @@ def case_fields(analysis: Analysis, names: Sequence[str] | None = None, most: in
     """Inputs for the named predictors, or for all. Past `most` of them, the last input serves whichever is picked."""
     predictors, case = training_ranges(analysis), current_case(analysis)
     names = tuple(predictors if names is None else names)
-    form = Form(analysis, PREFIX)
-    for name in names if len(names) <= most else names[: most - 1]:
+    form, own = Form(analysis, PREFIX), max(0, most - 2)
+    for name in names if len(names) <= most else names[:own]:
         yield Field(predictors[name].option, case[name], form.setter(name))
     if len(names) > most:
         picker = Form(analysis, f"{PREFIX}-picker")
-        name = picker.ask(Choice("predictor", "Change", names[most - 1], names[most - 1 :]))
+        name = picker.ask(Choice("predictor", "Change", names[own], names[own:]))
         yield from picker.controls().items
         yield Field(replace(predictors[name].option, label="to"), case[name], form.setter(name))
     if any(case[name] != predictors[name].typical for name in names):

@@ -62,7 +62,7 @@ def _by_value(values: Floats, weights: Floats, count: int, equal_widths: bool) -
     if len(np.unique(values[:2000])) <= count and len(distinct := np.unique(values)) <= count:
         return np.searchsorted(distinct, values), [wording.exact(value) for value in distinct]
     if equal_widths:
-        edges = np.linspace(values.min(), values.max(), count + 1)
+        edges = _round_edges(float(values.min()), float(values.max()), count)
     else:
         edges = quantiles(values, weights, np.linspace(0, 1, count + 1))
     # Each bin includes its upper edge, as in R's cut. A value that fills the lowest bin keeps it to itself.
@@ -71,3 +71,10 @@ def _by_value(values: Floats, weights: Floats, count: int, equal_widths: bool) -
     ends = [wording.short(edge, digits) for edge in edges]
     labels = [low if low == high else f"{low} to {high}" for low, high in pairwise(ends)]
     return np.searchsorted(edges[1:-1], values), labels
+
+
+def _round_edges(low: float, high: float, count: int) -> Floats:
+    rough = (high - low) / count
+    power = 10.0 ** np.floor(np.log10(rough))
+    step = min((lead * power for lead in (1, 2, 2.5, 5, 10)), key=lambda step: abs(np.log(step / rough)))
+    return step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)

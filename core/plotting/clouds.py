@@ -35,7 +35,7 @@ class Cloud:
 
     @property
     def caption(self) -> str:
-        return "The rows are too many to draw one by one, so colour shows their density." if self.dense else ""
+        return "Too many rows to draw singly: colour shows each class's own density." if self.dense else ""
 
 
 def draw_cloud(
@@ -46,11 +46,12 @@ def draw_cloud(
     weights: Floats,
     shapes: Ints | None = None,
     spread: float = 0,
+    size: float = 1,
 ) -> Cloud:
     """The rows whose `places` are in view, rarest class on top. The cost grows with the rows: cache it.
 
     Markers follow the class codes, or `shapes` if given. Rows are scattered across the lane of a level, and up
-    and down by `spread`.
+    and down by `spread`. `size` scales the markers.
     """
     across, up = places
     seen = _within(x, across) & _within(y, up) & (codes >= 0) & (weights > 0)
@@ -77,13 +78,12 @@ def draw_cloud(
     shapes = codes if shapes is None else shapes[positions]
     layers = []
     for code in commonest_first:
-        for shape in np.unique(shapes[codes == code]):
-            chosen = (codes == code) & (shapes == shape)
-            marker = class_marker(int(shape))
-            size, opacity = _looks(len(codes), int(np.count_nonzero(codes == code)))
-            layers.append(
-                Points(across[chosen], up[chosen], color=class_color(code), marker=marker, size=size, opacity=opacity)
-            )
+        members, color = codes == code, class_color(code)
+        for shape in np.unique(shapes[members]):
+            chosen, marker = members & (shapes == shape), class_marker(int(shape))
+            width, opacity = _looks(len(codes), int(np.count_nonzero(members)))
+            width *= size * (1 if marker in ("circle", "square") else 1.2)  # Pointed shapes look smaller.
+            layers.append(Points(across[chosen], up[chosen], color=color, marker=marker, size=width, opacity=opacity))
     return Cloud(tuple(layers), marks, dense)
 
 
@@ -142,5 +142,5 @@ def class_legend(classes: Sequence[str], marker: Marker | None = None) -> list[L
         for code, label in enumerate(classes[:_MOST_IN_LEGEND])
     ]
     if len(classes) > _MOST_IN_LEGEND:
-        entries.append(Points((), (), opacity=0, label=f"and {len(classes) - _MOST_IN_LEGEND} more"))
+        entries.append(Points((), (), color="surface", label=f"and {len(classes) - _MOST_IN_LEGEND} more"))
     return entries

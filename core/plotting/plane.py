@@ -53,9 +53,16 @@ def predictor_scale(predictor: Predictor, including: float | str | None = None) 
 
 
 def choose_plane(
-    analysis: Analysis, form: Form, predictors: dict[str, Predictor] | None = None, showing: Case | None = None
+    analysis: Analysis,
+    form: Form,
+    predictors: dict[str, Predictor] | None = None,
+    showing: Case | None = None,
+    judged_too: bool = False,
 ) -> Plane:
-    """Ask for the axes, `x` and `y`, among the model's predictors or those given. An empty `y` asks for a curve."""
+    """Ask for the axes, `x` and `y`, among the model's predictors or those given. An empty `y` asks for a curve.
+
+    The axes take in the training rows, the case that is `showing`, and the judged rows if asked.
+    """
     predictors = predictors or training_ranges(analysis)
     names = tuple(predictors)
     x, y = names[0], ""
@@ -65,9 +72,20 @@ def choose_plane(
         others = tuple(name for name in names if name != x)
         second = next(name for name in ranked if name != x)
         y = form.ask(Choice("y", "Up", second, (*others, ""), (*others, "(probability)")))
-    across = predictor_scale(predictors[x], showing[x] if showing else None)
-    up = predictor_scale(predictors[y], showing[y] if showing else None) if y else PROBABILITY
-    return Plane(*zoomed(form, across, up))
+
+    def scale(name: str) -> Scale:
+        predictor = _over_judged_rows(analysis, predictors[name]) if judged_too else predictors[name]
+        return predictor_scale(predictor, showing[name] if showing else None)
+
+    return Plane(*zoomed(form, scale(x), scale(y) if y else PROBABILITY))
+
+
+def _over_judged_rows(analysis: Analysis, predictor: Predictor) -> Predictor:
+    def compute() -> Predictor:
+        values = analysis.judged_data[predictor.name].values[analysis.scores().rows]
+        return replace(predictor, low=values.min(initial=predictor.low), high=values.max(initial=predictor.high))
+
+    return analysis.cached("judged", ("range", predictor.name), compute) if predictor.variable.numeric else predictor
 
 
 def held_case(analysis: Analysis, plane: Plane) -> Case:

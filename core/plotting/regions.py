@@ -8,7 +8,8 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis, Rows
 from core.blocks import Block, Controls
-from core.cases import Case, case_fields, current_case, set_case
+from core.cases import Case, case_fields, current_case, describe_held, set_case
+from core.evaluation.decision import Decision
 from core.figures import Figure, Handle, Layer, Line, Rule
 from core.notes import Action, Edit
 from core.options import Choice, Flag
@@ -32,14 +33,15 @@ class Looks:
     shading: bool = True
     ellipses: bool = False
     case: bool = False  # A marker at the case, which a click or a drag moves.
-    nodes: int = MOST_NODES
+    small: bool = False  # One of several side by side, so a coarser grid and smaller markers will do.
 
 
 def regions_blocks(analysis: Analysis, show_case: bool = False, compact: bool = False) -> Iterator[Block]:
     """The controls and the figure. If `compact`, the only controls are those for the axes."""
     form = Form(analysis, PREFIX)
     show_case = show_case or form.get("show_case") is True
-    plane = choose_plane(analysis, form, showing=current_case(analysis) if show_case else None)
+    case = current_case(analysis) if show_case else None
+    plane = choose_plane(analysis, form, showing=case, judged_too=form.get("rows") == "judged")
     axes = form.controls()
     looks = replace(ask_looks(analysis, form, plane), case=show_case)
     if compact:
@@ -78,15 +80,16 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
     """Only the layers that the threshold moves are made anew, and their cost does not grow with the rows."""
     held, classifier = held_case(analysis, plane), Classifier.of(analysis)
     classes, event = classifier.classes, classifier.event
-    grid = model_grid(analysis, plane, held, looks.nodes)
+    grid = model_grid(analysis, plane, held, MOST_NODES // 4 if looks.small else MOST_NODES)
     if plane.is_curve:
         plane = curves.fit_heights(plane, grid, classifier)
-    shading, boundary, about_boundary = region_layers(analysis, grid, plane, classifier, looks.shading)
+    cloud = rows_cloud(analysis, plane, looks.rows, 0.7 if looks.small else 1) if looks.rows else None
+    # A density image is a wash of colour too, and must stand out from the regions'.
+    opacity = 0.5 if cloud and cloud.dense else 1
+    shading, boundary, about_boundary = region_layers(analysis, grid, plane, classifier, looks.shading, opacity)
     layers, sentences = [shading, *analysis.cached("design", "legend", lambda: class_legend(classes))], [about_boundary]
-    if held.values:
-        sentences.append(f"Held at {held.describe(4)}.")
-    if looks.rows:
-        cloud = rows_cloud(analysis, plane, looks.rows)
+    sentences.append(analysis.cached("design", ("held", held), lambda: describe_held(analysis, held)))
+    if cloud:
         layers += cloud.layers
         sentences.append(cloud.caption)
     if looks.rows and looks.mistakes:
@@ -104,7 +107,7 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
     if looks.case:
         layers += case_marker(current_case(analysis), plane, grid, event)
     return Figure(
-        _title(analysis),
+        f"{analysis.model.name} predicts {describe_rule(classifier.decision, classes, event)}",
         plane.x.axis,
         curves.probability_axis(plane.y, classes, event) if plane.is_curve else plane.y.axis,
         layers,
@@ -117,15 +120,15 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
 
 
 def region_layers(
-    analysis: Analysis, grid: Grid, plane: Plane, classifier: Classifier, graded: bool = True
+    analysis: Analysis, grid: Grid, plane: Plane, classifier: Classifier, graded: bool = True, opacity: float = 1
 ) -> tuple[Layer, Line, str]:
     """The colours, the boundary, and a sentence about the boundary if there is anything to say."""
 
     def compute() -> tuple[Layer, Line, str]:
-        image = shade_regions(grid, classifier, graded)
+        image = replace(shade_regions(grid, classifier, graded), opacity=opacity)
         if plane.is_curve:
             places = curves.cuts(grid, classifier)
-            image, boundary = replace(image, y=plane.y.span, opacity=0.7), curves.cut_lines(places, plane)
+            image, boundary = replace(image, y=plane.y.span, opacity=min(opacity, 0.7)), curves.cut_lines(places, plane)
             sentence = curves.describe_cuts(places, plane.x)
         else:
             x, y = trace_boundary(grid, classifier)
@@ -139,16 +142,13 @@ def region_layers(
     # Keeping these for each threshold of a drag would push fits out of the cache.
     if len(classifier.classes) == 2:
         return compute()
-    return analysis.cached("training", ("region layers", grid, plane, classifier, graded), compute)
+    return analysis.cached("training", ("region layers", grid, plane, classifier, graded, opacity), compute)
 
 
-def _title(analysis: Analysis) -> str:
-    classes, event = analysis.design.classes, analysis.design.event
-    if len(classes) > 2:
-        rule = "the class of least expected cost" if analysis.project.decision.costs else "the likeliest class"
-        return f"{analysis.model.name}: {rule}"
-    threshold = wording.short(analysis.project.decision.threshold, 3)
-    return f"{analysis.model.name}: {classes[event]} where its probability is above {threshold}"
+def describe_rule(decision: Decision, classes: tuple[str, ...], event: int) -> str:
+    if len(classes) == 2:
+        return f"{classes[event]} where its probability is above {wording.short(decision.threshold, 3)}"
+    return "the class of least expected cost" if decision.costs else "the likeliest class"
 
 
 def describe_point(grid: Grid, classifier: Classifier, x: float, y: float) -> str:

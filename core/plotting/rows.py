@@ -31,7 +31,7 @@ def row_places(design: Design, plane: Plane, rows: Dataset, codes: Ints) -> tupl
     return plane.x.read(rows), up
 
 
-def rows_cloud(analysis: Analysis, plane: Plane, rows: Rows = "training") -> Cloud:
+def rows_cloud(analysis: Analysis, plane: Plane, rows: Rows = "training", size: float = 1) -> Cloud:
     """The training rows, or the judged ones. The marks' positions are those of the scores of these rows."""
 
     def compute() -> Cloud:
@@ -43,9 +43,9 @@ def rows_cloud(analysis: Analysis, plane: Plane, rows: Rows = "training") -> Clo
             data, positions, codes, weights = analysis.judged_data, scores.rows, scores.truth, scores.weights
         spread = lanes(len(design.classes), design.event)[1] / 2 if plane.is_curve else 0
         places = row_places(design, plane, data.select(plane.names).take(positions), codes)
-        return draw_cloud(plane.x, plane.y, places, codes, weights, spread=spread)
+        return draw_cloud(plane.x, plane.y, places, codes, weights, spread=spread, size=size)
 
-    return analysis.cached("design" if rows == "training" else rows, ("cloud", plane.x, plane.y), compute)
+    return analysis.cached("design" if rows == "training" else rows, ("cloud", plane.x, plane.y, size), compute)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +68,13 @@ def ring_mistakes(analysis: Analysis, plane: Plane, rows: Rows) -> tuple[Points,
     ringed, marks = wrong[:MOST_RINGS], sample.marks
     confusion = analysis.confusion(rows)
     total, shown = float(confusion.sum() - confusion.trace()), float(marks.weights[ringed].sum())
-    mistakes = f"{wording.plural(total, 'mistake')} judged on {scores.label}"
+    mistakes = f"{wording.plural(total, 'mistake')} ({scores.label})"
     if np.isclose(shown, total, rtol=1e-9):
-        sentence = f"Rings mark the {mistakes}." if total else f"No mistakes, judged on {scores.label}."
+        sentence = f"Rings mark the {mistakes}." if total else f"There are no mistakes ({scores.label})."
     else:
         which = "picked at random" if cloud.dense or len(ringed) < len(wrong) else "those in view"
         sentence = f"Rings mark {wording.count(round(shown))} of the {mistakes}, {which}."
     size = max((layer.size for layer in cloud.layers if isinstance(layer, Points)), default=2) + 4.5
-    rings = Points(marks.x[ringed], marks.y[ringed], color="ink", hollow=True, size=size, opacity=0.5, label="Mistake")
-    return rings, sentence
+    opacity = float(np.interp(len(ringed), [40, MOST_RINGS], [0.7, 0.3]))
+    x, y = marks.x[ringed], marks.y[ringed]
+    return Points(x, y, color="ink", hollow=True, size=size, opacity=opacity, label="Mistake"), sentence

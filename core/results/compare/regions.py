@@ -11,13 +11,17 @@ from core.cases import Predictor, training_ranges
 from core.evaluation.comparison import compared
 from core.notes import Refusal
 from core.options import Flag
-from core.plotting.plane import MOST_NODES, Plane, choose_plane, held_case
-from core.plotting.regions import PREFIX, Looks, held_controls, regions_figure
+from core.plotting.plane import Plane, choose_plane, held_case
+from core.plotting.regions import PREFIX, Looks, describe_rule, held_controls, regions_figure
 from core.progress import counted
 from core.results.contract import Form, Tab, result
 
 
-@result("compare-regions", "Regions", Tab.COMPARE, 30, applies=lambda analysis: len(analysis.project.models) > 1)
+def _has_several(analysis: Analysis) -> bool:
+    return len(analysis.project.models) > 1
+
+
+@result("compare-regions", "Regions", Tab.COMPARE, 30, applies=_has_several, standard=True)
 def compare_regions(analysis: Analysis) -> Iterator[Block]:
     models, form = compared(analysis), Form(analysis, PREFIX)
     predictors: dict[str, Predictor] = {}
@@ -26,16 +30,17 @@ def compare_regions(analysis: Analysis) -> Iterator[Block]:
             predictors = training_ranges(model) | predictors
     plane = choose_plane(analysis, form, predictors)
     across = 2 if len(models) in (2, 4) else 3
-    looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, nodes=MOST_NODES // across**2)
+    looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, small=True)
     yield form.controls()
     panels = [_panel(model, plane, looks, 340 if len(models) == 2 else 230) for model in counted(models, "Comparing")]
     for row in range(math.ceil(len(panels) / across)):
         places = panels[row * across : (row + 1) * across]
         yield Row([*places, *[()] * (across - len(places))])
-    if held := _held(models, plane):
-        yield Text(f"Held at {held}.", "caption")
-        with suppress(Refusal):
-            yield from held_controls(analysis, plane)
+    held = _held(models, plane)
+    rule = describe_rule(analysis.project.decision, analysis.classes.levels, analysis.event)
+    yield Text(f"Each model predicts {rule}." + (f" Held at {held}." if held else ""), "caption")
+    with suppress(Refusal):
+        yield from held_controls(analysis, plane)
 
 
 def _panel(model: Analysis, plane: Plane, looks: Looks, height: int) -> Sequence[Block]:

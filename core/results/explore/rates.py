@@ -27,7 +27,7 @@ def class_rates(analysis: Analysis) -> Iterator[Block]:
     column = analysis.data[form.ask(option)]
     count, equal_widths = 0, False
     if column.kind is Kind.NUMERIC:
-        count = form.ask(Number("bins", "Bins", 10, low=2, high=50, whole=True))
+        count = form.ask(Number("bins", "Bins", 10, low=2, high=50, whole=True, help="Roughly how many."))
         equal_widths = form.ask(Flag("equal_widths", "Equal widths", True, help="If off, bins hold equally many rows."))
     yield form.controls()
 

@@ -89,7 +89,7 @@ def _table(land: _Landscape, intercept: float, slope: float, name: str) -> Table
         "",
         ["", "Intercept", "Slope", "Log-likelihood", "Below the peak", "Deviance"],
         rows,
-        caption=f"Drag the dot uphill, towards the deepest colour. Logistic regression on {name} alone picks the "
+        caption=f"Drag the dot uphill, towards the strongest colour. Logistic regression on {name} alone picks the "
         "coefficients under which the classes of the training rows are likeliest.",
     )
 
@@ -114,17 +114,20 @@ def _survey(model: Analysis, name: str) -> _Landscape:
     across = max(0.8 * abs(slope), 0.6 / spread, 4 * fit.coefficients[1].std_error)
     up = max(abs(centre), spread) * across * 1.15
     deepest = float(coarse(intercept, slope) - coarse(intercept - centre * across, slope + across))
-    drops = 2.2 * deepest * (np.arange(_CONTOURS, 0, -1) / _CONTOURS) ** 2.4
-    sets = level_sets(coarse, (intercept, slope), centre, (6 * spread * across, across), drops)
-    contours: list[Layer] = [Band(*each, opacity=0.1) for each in sets]
+    drops = deepest * np.geomspace(14, 0.03, _CONTOURS)
+    sets = level_sets(coarse, (intercept, slope), centre, (12 * spread * across, 1.1 * across), drops)
+    contours: list[Layer] = [Band(*each, opacity=0.085) for each in sets]
+    outlines = np.hstack(
+        [(np.r_[at, at[::-1], at[0], np.nan], np.r_[low, high[::-1], low[0], np.nan]) for at, low, high in sets]
+    )
+    contours.append(Line(*outlines, width=0.8, opacity=0.45))
     contours.append(Points([slope], [intercept], color="ink", marker="plus", size=11, label="Best fit"))
+    # Start with too shallow a curve, off the ridge, so that there is a hill to climb.
+    flatter = 0.55 * math.copysign(across, slope)
     return _Landscape(
         fine,
         (intercept, slope),
-        (
-            intercept + 0.55 * centre * math.copysign(across, slope) + 0.6 * spread * across,
-            slope - 0.55 * math.copysign(across, slope),
-        ),
+        (intercept + centre * flatter + min(spread * across, 0.4 * up), slope - flatter),
         -fit.deviance / 2,
         (intercept - up, intercept + up),
         (slope - across, slope + across),

@@ -38,10 +38,10 @@ def _is_knn(analysis: Analysis) -> bool:
 @result("neighbours", "Neighbours", Tab.REGIONS, 20, applies=_is_knn)
 def neighbours(analysis: Analysis) -> Iterator[Block]:
     form, case = Form(analysis, PREFIX), current_case(analysis)
-    form.add(Field(K, analysis.settings[K.id], lambda k: lambda project: project.with_option(K.id, k)))
-    plane = choose_plane(analysis, form, showing=case)
     fit = analysis.fit
     assert isinstance(fit, NearestNeighbours)
+    form.add(Field(replace(K, automatic=""), fit.k, lambda k: lambda project: project.with_option(K.id, k)))
+    plane = choose_plane(analysis, form, showing=case)
     vote = analysis.cached("training", ("vote", case), lambda: _vote(analysis, fit, case))
     figure = regions_figure(analysis, plane, Looks(case=True))
     layers = analysis.cached("fit", ("voters", case, plane), lambda: list(_layers(analysis, fit, case, plane, vote)))

@@ -8,7 +8,7 @@ from core import wording
 from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block, Controls, Row, Text
-from core.cases import case_fields, current_case, training_ranges
+from core.cases import case_fields, current_case, describe_held, training_ranges
 from core.figures import Axis, Figure, Handle, Layer, Line, Rule, class_color
 from core.plotting.grid import Grid
 from core.plotting.plane import PROBABILITY, Plane, model_grid, predictor_scale
@@ -42,8 +42,10 @@ def odds(analysis: Analysis) -> Iterator[Block]:
         figures.append(Figure(f"{title} {wording.number(value, 3)}", plane.x.axis, Axis(formula, span), layers))
     yield Text(_meaning(grid, np.asarray(lines[2].y), analysis.fit.classes[event]), "lead")
     yield Row(figures)
-    held = f" Held at {case.without(name).describe(4)}." if len(case.values) > 1 else ""
-    yield Text(f"Drag a dot along its curve. The level dotted line is an even chance on each scale.{held}", "caption")
+    held = describe_held(analysis, case.without(name))
+    yield Text(
+        f"Drag a dot along its curve. The level dotted line is an even chance on each scale. {held}".strip(), "caption"
+    )
     yield from held_controls(analysis, plane)
 
 

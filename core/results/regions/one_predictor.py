@@ -1,4 +1,4 @@
-"""What the views that explain a two-class fit over one numeric predictor share."""
+"""What the views that explain a fit over one numeric predictor share."""
 
 from core.analysis import Analysis
 from core.data.dataset import Kind
@@ -8,17 +8,17 @@ from core.project import Model
 from core.results.contract import Form, two_classes
 
 
-def _numeric_predictors(analysis: Analysis) -> tuple[str, ...]:
+def numeric_predictors(analysis: Analysis) -> tuple[str, ...]:
     data = analysis.data
     return tuple(name for name in analysis.model.predictors if name in data and data[name].kind is Kind.NUMERIC)
 
 
 def can_explain(analysis: Analysis) -> bool:
-    return two_classes(analysis) and bool(_numeric_predictors(analysis))
+    return two_classes(analysis) and bool(numeric_predictors(analysis))
 
 
 def ask_predictor(analysis: Analysis, form: Form) -> str:
-    names = _numeric_predictors(analysis)
+    names = numeric_predictors(analysis)
     name: str = form.ask(Choice("x", "Predictor", by_interest(analysis, names)[0], names))
     return name
 

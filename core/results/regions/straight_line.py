@@ -13,10 +13,9 @@ from core.evaluation.assessment import Assessment
 from core.evaluation.metrics import ERROR, SENSITIVITY, SPECIFICITY
 from core.figures import Boxes, Figure, Layer, Line, series_color
 from core.methods.regression import RegressionFit
-from core.plotting.clouds import class_legend
+from core.plotting.clouds import class_legend, draw_cloud
 from core.plotting.curves import probability_axis, threshold_rule
 from core.plotting.plane import PROBABILITY, Plane, held_case, model_grid, predictor_scale, with_heights
-from core.plotting.rows import rows_cloud
 from core.results.contract import Form, Tab, result
 from core.results.regions.one_predictor import alone, ask_predictor, can_explain
 
@@ -56,9 +55,12 @@ def _figure(name: str, line: Analysis, curve: Analysis) -> Figure:
     straight = grids[0].probabilities[0, :, event]
     plane = with_heights(plane, min(-0.2, straight.min() - 0.03), max(1.2, straight.max() + 0.03))
     (left, right), (bottom, top) = plane.x.span, plane.y.span
+    design = line.design
+    # The rows stand at 0 and 1, which is what the line is fitted to.
+    places = design.x[:, 0], (design.y == event).astype(float)
     layers: list[Layer] = [
         *class_legend(classes),
-        *rows_cloud(line, plane).layers,
+        *draw_cloud(plane.x, plane.y, places, design.y, design.weights, spread=0.012).layers,
         *(
             Line(grid.columns, grid.probabilities[0, :, event], color=color, width=2.6, label=label)
             for grid, color, label in zip(grids, _COLORS, _LABELS, strict=True)
