@@ -298,3 +298,9 @@ def test_auto_opens_with_mpg_above_its_median_as_the_event():
     mpg = analysis.data["mpg"].values
     assert analysis.classes.levels[analysis.event] == "High"
     np.testing.assert_array_equal(analysis.classes.values == analysis.event, mpg > np.median(mpg))
+
+
+def test_merged_classes_keep_their_place_in_the_users_order():
+    merged = add_step(find_sample("Carseats").open(), steps.MergeLevels("ShelveLoc", ("Bad", "Medium"), "Poor"))
+    assert Analysis(merged).classes.levels == ("Poor", "Good")
+    assert Analysis(replace_step(merged, 0, None)).classes.levels == ("Bad", "Medium", "Good")

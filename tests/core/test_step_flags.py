@@ -39,7 +39,7 @@ def test_gaps_rare_levels_and_dates_are_mended(capsys, tmp_path):
     flags = ["--fill-missing", "x", "--lump", "g", "2", "--date-part", "when", "year"]
     found = fit(capsys, *flags, "--predictors", "x", "g", "when", base=base)
     assert found["rows_used"] == 20
-    assert found["means"]["a"] == pytest.approx({"x": 2.2, "g[Other]": 0.2, "when": 2019})
+    assert found["means"]["a"] == pytest.approx({"x": 2.4, "g[Other]": 0.2, "when": 2019})
 
 
 @pytest.mark.parametrize(

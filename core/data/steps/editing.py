@@ -7,7 +7,7 @@ from typing import Any
 from core import cases
 from core.data.dataset import Kind
 from core.data.preparation import Step
-from core.data.steps import ChangeKind, Cut, DatePart, OrderLevels, Rename
+from core.data.steps import ChangeKind, Cut, DatePart, MergeLevels, OrderLevels, Rename
 from core.evaluation.splits import Judge
 from core.frozen import Settings
 from core.project import Model, Project
@@ -23,12 +23,23 @@ def add_step(project: Project, step: Step) -> Project:
         return predict_cut(project, step)
     if isinstance(step, OrderLevels) and step.column == project.response.column:
         return project.with_response(order=())
+    if isinstance(step, MergeLevels) and step.column == project.response.column:
+        return _with_merged_classes(project, step)
     if isinstance(step, DatePart):
         # The date itself can only have been ticked by mistake, so its part takes its place.
         return _with_each_model(project, lambda m: replace(m, terms=_in_value(m.terms, {step.column: step.name})))
     if isinstance(step, ChangeKind) and step.kind in (Kind.IDENTIFIER, Kind.DATE):
         return _without_predictor(project, step.column)
     return project
+
+
+def _with_merged_classes(project: Project, step: MergeLevels) -> Project:
+    """The merged class takes the place of its first part. The parts stay listed, in case the step is removed."""
+    event, order = project.response.event, project.response.order
+    place = next((at for at, label in enumerate(order) if label in step.levels), None)
+    if place is not None and step.into not in order:
+        order = (*order[:place], step.into, *order[place:])
+    return project.with_response(event=step.into if event in step.levels else event, order=order)
 
 
 def predict_cut(project: Project, cut: Cut) -> Project:
