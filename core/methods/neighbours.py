@@ -1,5 +1,6 @@
 """Votes among nearest neighbours, where K counts weight and every row tied with the K-th votes too."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.methods.duplicates import collapse
 from core.methods.nearest import Nearest, Shortlist, Tree, finder_for
-from core.parallel import BLOCK_CELLS, map_items
+from core.parallel import BLOCK_CELLS, CORES, map_items
 from core.progress import checkpoint, report
 
 TIE = 1e-9  # Squared distances that agree to this share are tied.
@@ -54,15 +55,14 @@ class Voters:
         votes = np.empty((len(queries), len(ks), self.class_count))
         count = self._first_count(int(ks[-1]))
         order = _by_locality(queries)
-        size = self._batch_size(count)
-        finished = []
+        size = min(self._batch_size(count), max(128, math.ceil(len(queries) / CORES)))
+        finished = itertools.count()
 
         def vote(start: int) -> None:
             rows = order[start : start + size]
             for settled, points, sizes in self._search(queries[rows], ks, count):
                 votes[rows[settled]] = self._tally(points, sizes)
-            finished.append(len(rows))
-            report("Finding neighbours", len(finished) * size / (len(queries) + size))
+            report("Finding neighbours", next(finished) * size / len(queries))
 
         map_items(vote, range(0, len(queries), size))
         return votes

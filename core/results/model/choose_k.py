@@ -57,7 +57,7 @@ def sweep_k(analysis: Analysis, ks: Ints) -> Sweep:
     training = Votes(_shares(analysis, fit, design.x[some], ks), design.y[some], design.weights[some])
     if split.cross_validates:
         folds, notes = analysis.folds
-        validated, failures = _cross_validate(analysis, folds, ks, most / sum(len(fold.positions) for fold in folds))
+        validated, failures = cross_validate_ks(analysis, folds, ks, most / sum(len(fold.positions) for fold in folds))
         label, notes = split.describe(len(folds)), (*notes, *failures)
         judged_rows = len(design.y)
     else:
@@ -85,7 +85,8 @@ def _shares(analysis: Analysis, fit: NearestNeighbours, x: Floats, ks: Ints) -> 
     return shares.reshape(len(x), len(ks), len(classes))
 
 
-def _cross_validate(analysis: Analysis, folds: list[Fold], ks: Ints, share: float) -> tuple[Votes, list[Note]]:
+def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: float) -> tuple[Votes, list[Note]]:
+    """The out-of-fold votes at every K, for that share of each fold's rows."""
     design, parts, failed = analysis.design, [], {}
     for fold in counted(folds, "Trying each K"):
         some = _evenly(len(fold.positions), share)
