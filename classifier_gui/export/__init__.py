@@ -1,0 +1,1 @@
+"""Figures and reports as files: the part of exporting that needs Qt."""

@@ -1,0 +1,48 @@
+"""`classifier-cli report`: a saved project's report as HTML, PDF or a workbook, with no display."""
+
+import argparse
+import os
+from pathlib import Path
+
+from classifier_gui.subcommands import Output, Subcommand
+from core.analysis import Analysis
+from core.blocks import Text
+from core.export.document import Document
+from core.notes import Note
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT", help="a .clab file")
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="a .html, .pdf or .xlsx file")
+
+
+def run(args: argparse.Namespace) -> Output:
+    from classifier_gui.export.reports import drawer_for, write_file
+    from classifier_gui.export.turns import finish
+
+    draw = drawer_for(args.out)
+    document = _document(args.project)
+    _start_qt()
+    write_file(args.out, finish(draw(document)))
+    titles = [section.title for section in document.sections if section.title]
+    notes = [block for block in document.sections[0].blocks if isinstance(block, Note)]
+    return Output(lambda: [Text(f"Wrote {args.out}.")], lambda: {"out": str(args.out), "sections": titles}, notes)
+
+
+def _document(source: str) -> Document:
+    from core.report import build_report
+    from core.storage.project_file import load_project
+
+    return build_report(Analysis(load_project(Path(source))))
+
+
+def _start_qt() -> None:
+    """Qt draws the figures, and needs an application for that but no screen."""
+    from PySide6.QtWidgets import QApplication
+
+    if QApplication.instance() is None:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication([])
+
+
+SUBCOMMAND = Subcommand("Write a saved project's report as HTML, PDF or a workbook.", add_flags, run)

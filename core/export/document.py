@@ -1,0 +1,68 @@
+"""What a report file is written from. The writers know nothing of projects, only of titled sections of blocks."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.blocks import Block, Controls, Row, flatten
+from core.figures import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str  # Without one, the section runs on from the one before.
+    blocks: Sequence[Block]
+    subtitle: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+    footer: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure as the renderer drew it. The size is that on the page, in CSS pixels; the PNG has more."""
+
+    png: bytes
+    width: int
+    height: int
+
+
+Pictures = Mapping[Figure, Picture]
+
+PAGE_WIDTH = 660  # Of the text, in CSS pixels. It fits A4 and US Letter.
+GUTTER = 20
+
+
+def printable(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks as they suit a page: without inputs, and side by side only where each place is a figure."""
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Row):
+            inside = [part for part in flatten([block]) if not isinstance(part, Controls)]
+            figures = [part for part in inside if isinstance(part, Figure)]
+            if len(figures) == len(inside) and len(figures) > 1:
+                kept += [Row(figures[start : start + 2]) for start in range(0, len(figures), 2)]
+            else:
+                kept += inside
+        elif not isinstance(block, Controls):
+            kept.append(block)
+    return kept
+
+
+def figure_size(figure: Figure, beside: bool = False) -> tuple[int, int]:
+    """The size of a figure on the page, alone or beside another."""
+    if beside:
+        return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270), 760)
+    return PAGE_WIDTH, min(max(figure.height, 400 if figure.equal_scales else 300), 760)
+
+
+def sized_figures(document: Document) -> Iterator[tuple[Figure, tuple[int, int]]]:
+    for section in document.sections:
+        for block in section.blocks:
+            for part in flatten([block]):
+                if isinstance(part, Figure):
+                    yield part, figure_size(part, beside=isinstance(block, Row))

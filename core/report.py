@@ -1,0 +1,189 @@
+"""A project's report: the record of how the numbers were made, then a section for each result or note."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from core import __version__, wording
+from core.analysis import Analysis
+from core.blocks import Block, Table, Text
+from core.encoding import term_name
+from core.evaluation.splits import Judge
+from core.export.document import Document, Section, printable
+from core.notes import Note, Refusal, warning
+from core.progress import counted
+from core.project import Project, ReportItem
+from core.results import all_results, find_result
+from core.results.contract import Tab
+
+MADE_WITH = f"Classifier Lab {__version__}"
+
+
+def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
+    """The user's list, or else the standard results that apply. Those follow the model and settings on show."""
+    if analysis.project.report is not None:
+        return analysis.project.report
+    alone = len(analysis.project.models) == 1
+    standard = (result for result in all_results() if result.standard and not (alone and result.tab is Tab.COMPARE))
+    return tuple(ReportItem(result.id) for result in standard if result.applies_to(analysis))
+
+
+def item_for(project: Project, result_id: str) -> ReportItem:
+    """A result as it is set up now."""
+    return ReportItem(result_id, project.model.name, project.view.settings)
+
+
+def build_report(analysis: Analysis) -> Document:
+    """The record is the first section, and each of `report_items` makes one more."""
+    sections = [section_of(analysis, item) for item in counted(report_items(analysis), "Writing the report")]
+    return titled(analysis, [record(analysis), *_without_repeats(analysis, sections)])
+
+
+def titled(analysis: Analysis, sections: Sequence[Section]) -> Document:
+    project = analysis.project
+    title = f"Predicting {project.response.column}" if project.response.column else project.data.name
+    return Document(title, f"{analysis.method.label} on {project.data.name}", sections, MADE_WITH)
+
+
+def section_of(analysis: Analysis, item: ReportItem) -> Section:
+    if not item.result:
+        return _note_section(item.text)
+    project = analysis.project
+    try:
+        result = find_result(item.result)
+    except Refusal as refusal:
+        return Section(item.result, [refusal.note])
+    said = [Text(item.text)] if item.text else []
+    if item.model:
+        if item.model not in (model.name for model in project.models):
+            return Section(result.title, [*said, warning(f"The model “{item.model}” has been removed.")])
+        as_added = replace(project, current=item.model, view=replace(project.view, settings=item.settings))
+        analysis = Analysis(as_added, analysis.cache)
+    subtitle = f"Model: {analysis.model.name}" if item.model and len(project.models) > 1 else ""
+    if not result.applies_to(analysis):
+        return Section(result.title, [*said, Note("This result does not apply to the model as it is now.")], subtitle)
+    blocks = [*said, *(_untitled(block, result.title) for block in printable(result.blocks(analysis)))]
+    if analysis.model != project.model:
+        # The record covers only the model on show, and no model's warnings may go unsaid.
+        subtitle = ". ".join([f"Model: {analysis.model.name}", *describe_model(analysis)])
+        blocks += [note for note in analysis.notes() if note.level != "info" and note.text not in _texts(blocks)]
+    return Section(result.title, blocks, subtitle)
+
+
+def _note_section(text: str) -> Section:
+    """A first line that starts with # is a heading."""
+    first, _, rest = text.strip().partition("\n")
+    title, body = (first.lstrip("# "), rest) if first.startswith("# ") else ("", text)
+    return Section(title, [Text(paragraph.strip()) for paragraph in body.split("\n\n") if paragraph.strip()])
+
+
+def _untitled(block: Block, heading: str) -> Block:
+    return replace(block, title="") if isinstance(block, Table) and block.title == heading else block
+
+
+def _texts(blocks: Sequence[Block]) -> set[str]:
+    return {block.text for block in blocks if isinstance(block, Note)}
+
+
+def _without_repeats(analysis: Analysis, sections: Sequence[Section]) -> Iterator[Section]:
+    """A refusal is said once, in the record. Sections that are left with nothing say so briefly."""
+    refusals = {note.text for note in analysis.notes() if note.level == "error"}
+    for section in sections:
+        blocks = [block for block in section.blocks if not (isinstance(block, Note) and block.text in refusals)]
+        if len(blocks) < len(section.blocks):
+            blocks.append(Text("Not available, for the reason given at the top of the report.", "caption"))
+        yield replace(section, blocks=blocks)
+
+
+def record(analysis: Analysis) -> Section:
+    """What someone would need to get the same numbers again, and what they should know before trusting them."""
+    notes = {note.text: note for note in (*analysis.prepared.table.notes, *analysis.notes())}
+    return Section("Record", [Table("", ("", ""), list(_facts(analysis))), *notes.values()])
+
+
+def _facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    project, split = analysis.project, analysis.project.split
+    data = project.data
+    yield "Data", f"{data.name}: {wording.plural(data.rows, 'row')}, {wording.plural(len(data.columns), 'column')}"
+    yield "Fingerprint", f"SHA-256 {data.fingerprint}"
+    steps = (f"{number}. {step.describe()}" for number, step in enumerate(analysis.prepared.learned, 1))
+    yield "Preparation", "\n".join(steps) or "None"
+    if project.response.weights:
+        yield "Weights", project.response.weights
+    try:
+        yield "Rows", _rows(analysis)
+        yield "Response", _response(analysis)
+        yield "Model", "\n".join(describe_model(analysis))
+        yield "Decision", _decision(analysis)
+        judged = analysis.scores().label
+    except Refusal:
+        judged = split.describe()
+    yield "Judged on", judged[0].upper() + judged[1:]
+    if split.judge is Judge.FILE and split.test is not None:
+        yield "Test fingerprint", f"SHA-256 {split.test.fingerprint}"
+    yield "Seed", str(split.seed)
+    yield "Made with", MADE_WITH
+
+
+def _rows(analysis: Analysis) -> str:
+    source, kept, used = analysis.project.data.rows, analysis.data.rows, len(analysis.design.y)
+    missing = analysis.completeness.dropped
+    weightless = int((analysis.completeness.complete & (analysis.weights == 0)).sum())
+    reasons = {
+        "filtered out": source - kept,
+        "left out for missing values": missing,
+        "of weight zero": weightless,
+        "held out for testing": kept - missing - weightless - used,
+    }
+    left_out = ", ".join(f"{amount:,} {reason}" for reason, amount in reasons.items() if amount)
+    return f"{used:,} fitted; {left_out or 'none left out'}"
+
+
+def _response(analysis: Analysis) -> str:
+    design = analysis.design
+    shares = (f"{label} ({wording.percent(share)})" for label, share in zip(design.classes, design.shares, strict=True))
+    event = f". The event is {design.classes[design.event]}" if len(design.classes) == 2 else ""
+    return f"{design.response}: {wording.listing(shares, 12)}{event}"
+
+
+def describe_model(analysis: Analysis) -> tuple[str, str]:
+    """The method with its options, and the formula in full."""
+    return _method(analysis), _formula(analysis)
+
+
+def _method(analysis: Analysis) -> str:
+    settings = analysis.settings
+    chosen = [
+        f"{option.label}: {_setting(settings[option.id])}"
+        for option in analysis.method.options
+        if (option.when is None or option.when(settings)) and (settings[option.id] or option.default)
+    ]
+    return analysis.method.label + (f" ({'; '.join(chosen)})" if chosen else "")
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(f"{label} {wording.short(share)}" for label, share in value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "automatic" if value is None else str(value)
+
+
+def _formula(analysis: Analysis) -> str:
+    model = analysis.model
+    references = "".join(
+        f"; {name} against {level}" for name, level in model.references.items() if name in model.predictors
+    )
+    return f"{analysis.project.response.column} ~ {' + '.join(map(term_name, model.terms))}{references}"
+
+
+def _decision(analysis: Analysis) -> str:
+    decision, design = analysis.project.decision, analysis.design
+    if len(design.classes) == 2:
+        rule = f"{design.classes[design.event]} when its probability is above {wording.exact(decision.threshold)}"
+    else:
+        rule = "The class of least expected cost" if decision.costs else "The most probable class"
+    if decision.population and decision.population_shares(design.classes) is not None:
+        label, share = decision.population
+        rule += f"\nProbabilities are corrected to a population that is {wording.short(100 * share)}% {label}"
+    costs = (f"{predicted} for {truth} {wording.short(cost)}" for predicted, truth, cost in decision.costs)
+    return rule + (f"\nCosts of predicting: {wording.listing(costs, 12)}" if decision.costs else "")
