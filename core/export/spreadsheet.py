@@ -3,10 +3,6 @@
 import re
 from typing import Any
 
-# For XlsxWriter, whose `write` would otherwise make formulas and links of text. It always does for `{=...}`, so
-# write text with `write_string`.
-WORKBOOK_OPTIONS = {"strings_to_formulas": False, "strings_to_urls": False}
-
 _FORMULA = r"^(?:[\t\r]|\s*[-+=@])"
 # A sign and a number, as any locale writes it; or a lone sign, which often stands for a missing value.
 _HARMLESS = r"^\s*[-+](?:[$€£]?[0-9., ]*(?:[eE][-+]?[0-9]+)? ?[%$€£]?|∞|[iI]nf)$"
@@ -26,3 +22,12 @@ def defuse_all(texts: Any) -> Any:
         return texts
     risky = pc.and_not(suspect, pc.match_substring_regex(texts, _HARMLESS))
     return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts) if pc.any(risky).as_py() else texts
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    """Put text in a cell of an XlsxWriter sheet. Its `write` would make a formula or a link of some."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # `write_string` takes this for its own markup, and would copy it into the file unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)

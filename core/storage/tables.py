@@ -5,10 +5,13 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core import limits
+from core.arrays import Array, Bools
 from core.data.dataset import Column, Dataset, Kind
+from core.data.readers.arrow import from_numpy, strings, to_numpy
 from core.notes import Note
 from core.parallel import map_items
 from core.progress import checkpoint, counted
@@ -39,11 +42,23 @@ def layout_of(data: Dataset) -> Layout:
     return Layout(data.name, tuple(ColumnLayout(c.name, c.kind, c.levels, c.ordered) for c in data.columns), data.notes)
 
 
+def with_nulls(values: Array, missing: Bools) -> Any:
+    """An Arrow array of numbers or times, made without `pa.array`, which would import pandas."""
+    present = pa.py_buffer(np.packbits(~missing, bitorder="little"))
+    cells = pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [present, cells])
+
+
+def _filled(cells: Any, filler: Array) -> Array:
+    """The reverse of `with_nulls`. `filler` holds the one value that stands for a null."""
+    return to_numpy(pc.coalesce(cells, from_numpy(filler)[0]))
+
+
 def to_arrow(column: Column) -> Any:
     """The cells as an Arrow array, with nulls for the missing ones."""
-    cells = pa.array(column.values, mask=column.missing() if column.missing_count else None)
+    cells = with_nulls(column.values, column.missing())
     if column.kind is Kind.CATEGORICAL:
-        return pa.DictionaryArray.from_arrays(cells, pa.array(column.levels, pa.string()))
+        return pa.DictionaryArray.from_arrays(cells, strings(column.levels))
     return column.texts.take(cells) if column.kind is Kind.IDENTIFIER else cells
 
 
@@ -54,7 +69,7 @@ def write_table(data: Dataset, file: IO[bytes]) -> None:
     with pq.ParquetWriter(file, schema, use_dictionary=labelled, write_statistics=False, store_schema=False) as writer:
         for start in counted(range(0, data.rows, size), "Saving"):
             part = data.take(slice(start, start + size))
-            writer.write_table(pa.table([to_arrow(column) for column in part.columns], schema=schema))
+            writer.write_table(pa.Table.from_arrays([to_arrow(column) for column in part.columns], schema=schema))
 
 
 def read_table(content: bytes, layout: Layout) -> Dataset:
@@ -69,7 +84,7 @@ def read_table(content: bytes, layout: Layout) -> Dataset:
         groups = [file.read_row_group(index) for index in counted(range(file.num_row_groups), "Opening")]
         table = pa.concat_tables(groups) if groups else file.schema_arrow.empty_table()
         table.validate(full=True)
-        columns = map_items(lambda wanted: _column(table[wanted.name], wanted), layout.columns)
+        columns = map_items(lambda wanted: _column(table[wanted.name].combine_chunks(), wanted), layout.columns)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise Malformed(f"the cells of {layout.name} cannot be read") from error
     return Dataset(layout.name, tuple(columns), layout.notes)
@@ -113,18 +128,19 @@ def _check_types(schema: Any, layout: Layout) -> None:
 def _column(cells: Any, layout: ColumnLayout) -> Column:
     name, kind = layout.name, layout.kind
     if kind is Kind.DATE:
-        return Column(name, kind, cells.to_numpy().astype("datetime64[s]"), ordered=layout.ordered)
+        seconds = cells.cast(pa.timestamp("s")).cast(pa.int64())
+        times = _filled(seconds, np.array(["NaT"], "datetime64[s]").view(np.int64)).view("datetime64[s]")
+        return Column(name, kind, times, ordered=layout.ordered)
     if kind is Kind.NUMERIC:
-        values = cells.to_numpy()
+        values = _filled(cells, np.array([np.nan]))
         if np.isinf(values).any():
             raise Malformed(f"the column {name} holds an infinite number")
         return Column(name, kind, values, ordered=layout.ordered)
-    coded = cells.combine_chunks()
-    codes = coded.indices.fill_null(-1).to_numpy().astype(np.int32)
+    codes = _filled(cells.indices.cast(pa.int32()), np.array([-1], np.int32))
     if kind is Kind.IDENTIFIER:
-        return Column(name, kind, codes, ordered=layout.ordered, texts=coded.dictionary)
+        return Column(name, kind, codes, ordered=layout.ordered, texts=cells.dictionary)
     position = {level: index for index, level in enumerate(layout.levels)}
-    codes = np.array([*(position.get(label, -2) for label in coded.dictionary.to_pylist()), -1], np.int32)[codes]
+    codes = np.array([*(position.get(label, -2) for label in cells.dictionary.to_pylist()), -1], np.int32)[codes]
     if len(position) < len(layout.levels) or (codes == -2).any():
         raise Malformed(f"the levels of {name} are not the ones that it lists")
     return Column.categorical(name, codes, layout.levels, layout.ordered)

@@ -1,0 +1,111 @@
+"""Writes a run of Arrow tables as one CSV file or one workbook."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.export.spreadsheet import defuse, defuse_all, write_text
+from core.notes import Refusal
+from core.progress import counted
+from core.storage.atomic import replacing
+
+SHEET_ROWS = 1_048_575  # Below the header.
+_CELL_CHARACTERS = 32_767
+_CELLS_AT_ONCE = 10_000
+# Leading zeros and long runs of digits mark a code, which a spreadsheet would mangle if it were a number.
+_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
+
+
+def write_tables(tables: Iterable[Any], path: Path) -> None:
+    """The tables share a schema, and there is at least one. The file appears only when it is whole."""
+    write = _WRITERS.get(path.suffix.lower())
+    if write is None:
+        raise Refusal(f"The name {path.name} must end in .csv or .xlsx, which says what kind of file to write.")
+    with replacing(path) as draft:
+        write(tables, draft)
+
+
+def check_distinct(source: Path, target: Path) -> None:
+    with suppress(OSError):  # One of them does not exist.
+        if source.samefile(target):
+            raise Refusal(f"Writing to {target.name} would replace the file that is being read. Choose another name.")
+
+
+def _write_csv(tables: Iterable[Any], path: Path) -> None:
+    import pyarrow.csv
+
+    with path.open("wb") as file:
+        for index, table in enumerate(tables):
+            columns = [defuse_all(column) if _is_text(column) else column for column in table.columns]
+            safe = pa.Table.from_arrays(columns, names=[defuse(name) for name in table.column_names])
+            pyarrow.csv.write_csv(safe, file, pyarrow.csv.WriteOptions(include_header=index == 0, batch_size=16_384))
+
+
+def _write_workbook(tables: Iterable[Any], path: Path) -> None:
+    import xlsxwriter
+
+    table = _one_sheet_of(tables)
+    try:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+        ):
+            sheet = book.add_worksheet("Predictions")
+            sheet.freeze_panes(1, 0)
+            bold = book.add_format({"bold": True})
+            for place, name in enumerate(table.column_names):
+                sheet.set_column(place, place, min(40, max(12, len(name) + 3)))
+                write_text(sheet, 0, place, name, bold)
+            _fill(sheet, table)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # The OSError behind it.
+
+
+def _one_sheet_of(tables: Iterable[Any]) -> Any:
+    """Gathering the rows first is quick, so what cannot fit is refused before the slow work of writing."""
+    gathered, rows = [], 0
+    for table in tables:
+        gathered.append(table)
+        rows += table.num_rows
+        if rows > SHEET_ROWS:
+            raise Refusal(f"A workbook's sheet holds {SHEET_ROWS:,} rows, and there are more. Save as CSV instead.")
+    whole = pa.concat_tables(gathered)
+    for name, column in zip(whole.column_names, whole.columns, strict=True):
+        if _is_text(column) and (pc.max(pc.utf8_length(column)).as_py() or 0) > _CELL_CHARACTERS:
+            raise Refusal(
+                f"A workbook's cell holds {_CELL_CHARACTERS:,} characters, and {name} has a longer one. "
+                "Save as CSV instead."
+            )
+    return whole
+
+
+def _fill(sheet: Any, table: Any) -> None:
+    numeric = [_holds_numbers(column) for column in table.columns]
+    height = max(1, _CELLS_AT_ONCE // table.num_columns)
+    for start in counted(range(0, table.num_rows, height), "Writing the workbook"):
+        columns = [column.to_pylist() for column in table.slice(start, height).columns]
+        for row, values in enumerate(zip(*columns, strict=True), start + 1):
+            for place, value in enumerate(values):
+                if value is None or value == "":
+                    continue
+                if numeric[place] and value != "NA":
+                    sheet.write_number(row, place, float(value))
+                else:
+                    write_text(sheet, row, place, value)
+
+
+def _is_text(column: Any) -> bool:
+    return column.type in (pa.string(), pa.large_string())
+
+
+def _holds_numbers(column: Any) -> bool:
+    """A column of text becomes numbers only as a whole, so that codes such as 007 and 123 stay alike."""
+    return not _is_text(column) or pc.all(pc.match_substring_regex(column, f"^(NA)?$|{_PLAIN_NUMBER}")).as_py()
+
+
+_WRITERS: dict[str, Callable[[Iterable[Any], Path], None]] = {".csv": _write_csv, ".xlsx": _write_workbook}
