@@ -52,11 +52,11 @@ def comparison_table(analysis: Analysis) -> Iterator[Block]:
     tests = {each: difference(metric, each, best) for each in assessments if best is not None and each is not best}
     yield _table(analysis, comparison, metric, best, tests)
     yield Text(_verdict(comparison, metric, best, tests), "lead")
+    yield from training_caution(analysis)
+    yield from comparison_notes(comparison)
     if tests and best is not None:
         entries = [(entrant.model.name, entrant.color, assessment) for entrant, assessment in comparison.judged]
         yield interval_figure(metric, "", entries, metric.value(best), "")
-    yield from training_caution(analysis)
-    yield from comparison_notes(comparison)
 
 
 def offer_models(analysis: Analysis, form: Form) -> None:
@@ -120,7 +120,11 @@ def _table(
 
 def _figure(metric: Metric, assessment: Assessment, leader: Assessment | None) -> Cell:
     value, width = metric.value(assessment), spread(metric, assessment)
-    text = metric.form(value) + (f" ± {metric.form(width).rstrip('%')}" if math.isfinite(value + width) else "")
+    text = metric.form(value)
+    if math.isfinite(value + width):
+        decimals = len(text.rstrip("%").partition(".")[2].partition("e")[0])
+        same_units = 100 * width if text.endswith("%") else width
+        text += f" ± {metric.form(width) if 'e' in text else wording.fixed(same_units, decimals)}"
     return Cell(text, value, strong=leader is not None and value == metric.value(leader))
 
 

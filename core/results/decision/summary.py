@@ -28,7 +28,8 @@ def decision(analysis: Analysis) -> Iterator[Block]:
 def decision_blocks(analysis: Analysis, rows: Rows) -> Iterator[Block]:
     assessment = Assessment(analysis, rows)
     form = Form(analysis, "decision")
-    yield Text(f"Judged on {assessment.label}", "caption")
+    # The panel is narrow, and would otherwise leave the seed's number alone on a line.
+    yield Text(f"Judged on {assessment.label}".replace(", seed ", ", seed\N{NO-BREAK SPACE}"), "caption")
     yield _confusion_table(assessment, form.ask(_RATES), form.ask(_TRANSPOSED))
     yield form.controls()
     yield _rates_table(assessment)

@@ -18,7 +18,7 @@ def gains(analysis: Analysis) -> Iterator[Block]:
     drawn_classes(assessment)
     code = class_on_show(assessment, form)
     yield form.controls()
-    yield Row([curve.figure(curve.by_class(assessment, [code], None), height=210) for curve in (GAINS, LIFT)])
+    yield Row([curve.figure(curve.by_class(assessment, [code], None), height=250) for curve in (GAINS, LIFT)])
     yield assessment.cached(("deciles", code), lambda: _decile_table(assessment, code))
 
 
@@ -26,7 +26,7 @@ def _decile_table(assessment: Assessment, code: int) -> Table:
     tenths, name = deciles(Sweep.of(assessment, code)), assessment.classes[code]
     times = partial(wording.fixed, decimals=2)
     columns = (
-        (Cell("Lowest score"), tenths.lowest_score, wording.fixed),
+        (Cell("Lowest score"), tenths.lowest_score, partial(wording.fixed, decimals=4)),
         (Cell(f"Rate of {name}", tip="Within this tenth."), tenths.event_rate, wording.percent),
         (Cell("Lift", tip="This tenth's rate over the rate among all cases."), tenths.lift, times),
         (Cell("Caught so far", tip="The share of all events down to this tenth."), tenths.captured, wording.percent),
