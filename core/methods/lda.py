@@ -64,9 +64,7 @@ class LinearDiscriminant(GaussianFit):
         places = self.project(self.means)[:, 0]
         low, high = self.classes[places.argmin()], self.classes[places.argmax()]
         gap = wording.number(float(np.ptp(places)), 3)
-        text = (
-            f"Along LD1, the direction that best parts the classes, {high} lies {gap} standard deviations from {low}."
-        )
+        text = f"Along LD1, which best separates the classes, {high} lies {gap} standard deviations from {low}."
         if len(self.kept) == 1:
             return text
         pulls = np.abs(self.axes[:, 0]) * np.sqrt(np.diag(self.covariances[0]).clip(0))

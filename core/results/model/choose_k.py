@@ -165,7 +165,7 @@ def _advice(sweep: Sweep, errors: Floats) -> str:
     close = sweep.ks[errors <= least + math.sqrt(least * (1 - least) / sweep.validated.weights.sum())]
     text = f"K = {best} has the lowest validated error, {wording.percent(least)}."
     if len(close) > 1:
-        text += f" Values as low as {close[0]} and as high as {close[-1]} come within one standard error of it."
+        text += f" Other values between {close[0]} and {close[-1]} come within one standard error of it."
     return text + (" It is the largest K tried." if best == sweep.ks[-1] > 1 else "")
 
 
@@ -190,7 +190,7 @@ def _figure(sweep: Sweep, training: Floats, validated: Floats, k: int, most: int
         Axis("1/K (more flexible to the right)", (-math.log10(widest) - margin, margin), ticks),
         Axis("Error", percent=True),
         [
-            Line(x, training, color="muted", label="Training"),
+            Line(x, training, color="muted", dash="dotted", label="Training"),
             Line(x, validated, label="Validated"),
             Points(x[best : best + 1], validated[best : best + 1], size=10, label="Suggested"),
             Rule("x", -math.log10(k), color="ink", text=f"K = {k:,}", drag=drag),
