@@ -31,11 +31,10 @@ class ConditionEditor(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(GAP)
-        self._form.addRow("Column", self.column)
-        self._form.addRow("Test", self.operator)
-        self._form.addRow("Value", self.value)
-        self._form.addRow("Level", self.level)
-        self._form.addRow("Any of", self.levels)
+        inputs = self.column, self.operator, self.value, self.level, self.levels
+        for label, widget in zip(("Column", "Test", "Value", "Level", "Any of"), inputs, strict=True):
+            self._form.addRow(label, widget)
+            widget.setAccessibleName(label)
 
         self.column.addItems(data.names)
         self._offer_tests()

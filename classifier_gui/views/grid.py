@@ -3,12 +3,12 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QIcon, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from classifier_gui import theme
-from classifier_gui.models.grid import MISSING, GridModel, GridRows
+from classifier_gui.models.grid import MISSING, GridModel, GridRows, Index
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import styled
 from core.arrays import Ints
@@ -107,9 +107,7 @@ class _CellPainter(QStyledItemDelegate):
         self._fonts = look.font(), look.number_font()
         self._selection, self._line = look.color("selection"), look.color("faint", 0.6)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect, rows, place = option.rect, self._cells.rows, index.column()
         numeric = rows.data.columns[place].kind is Kind.NUMERIC
         text = self._cells.text(rows.position(index.row()), place)
@@ -167,10 +165,13 @@ class DataGrid(QTableView):
     def reveal(self, name: str) -> None:
         """Scroll sideways until the column is in view."""
         place = self.cells.rows.data.names.index(name)
-        for _ in range(2):  # Columns take their widths as they come into view, which moves it.
-            self.updateGeometries()
-            left, bar = self.header.sectionPosition(place), self.horizontalScrollBar()
-            bar.setValue(min(left, max(bar.value(), left + self.columnWidth(place) - self.viewport().width())))
+        self._fit_columns_up_to(place)
+        left, bar = self.header.sectionPosition(place), self.horizontalScrollBar()
+        bar.setValue(min(left, max(bar.value(), left + self.columnWidth(place) - self.viewport().width())))
+
+    def scrollTo(self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
+        self._fit_columns_up_to(index.column())
+        super().scrollTo(index, hint)
 
     def name_at(self, x: int) -> str:
         place = self.header.logicalIndexAt(x)
@@ -216,11 +217,23 @@ class DataGrid(QTableView):
     def _fit_columns_in_view(self) -> None:
         columns, place = self.cells.rows.data.columns, max(0, self.columnAt(0))
         while place < len(columns) and self.columnViewportPosition(place) < self.viewport().width():
-            if (width := self._widths.get(columns[place].name)) is None:
-                self._fit_column(place)
-            else:
-                self.setColumnWidth(place, width)
+            self._size_column(place)
             place += 1
+
+    def _fit_columns_up_to(self, place: int) -> None:
+        """Size the columns that a jump will bring into view. Doing so afterwards would push its target out again."""
+        room = self.viewport().width()
+        while place >= 0 and room > 0:
+            self._size_column(place)
+            room -= self.columnWidth(place)
+            place -= 1
+        self.updateGeometries()
+
+    def _size_column(self, place: int) -> None:
+        if (width := self._widths.get(self.cells.rows.data.columns[place].name)) is None:
+            self._fit_column(place)
+        else:
+            self.setColumnWidth(place, width)
 
     def _fit_column(self, place: int) -> None:
         look, data = theme.current(), self.cells.rows.data

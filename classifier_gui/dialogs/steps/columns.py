@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from classifier_gui.dialogs.condition import ConditionEditor
 from classifier_gui.dialogs.steps.form import StepForm, choose
-from core.data.dataset import Kind
+from core.data.dataset import Dataset, Kind
 from core.data.preparation import Step
 from core.data.steps import ChangeKind, FillMedian, Filter, MissingAsLevel, Rename
 from core.notes import Incomplete
@@ -96,6 +96,11 @@ class MissingForm(StepForm):
     )
     makes = (FillMedian, MissingAsLevel)
     kinds = (Kind.NUMERIC, Kind.CATEGORICAL)
+
+    @classmethod
+    def first_column(cls, table: Dataset, wanted: str) -> str | None:
+        gappy = table.select(column.name for column in table.columns if column.missing_count)
+        return super().first_column(gappy, wanted) or super().first_column(table, wanted)
 
     def build(self, column: str) -> None:
         super().build(column)

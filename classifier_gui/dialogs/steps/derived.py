@@ -64,7 +64,7 @@ class CombineForm(NamingForm):
 
     def build(self, column: str) -> None:
         super().build(column)
-        self.operation = self.add_choice("", {"ratio": "divided by", "difference": "minus"})
+        self.operation = self.add_choice("Operation", {"ratio": "divided by", "difference": "minus"})
         self.other = self.add("Other column", name_box())
         self.add_name()
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from classifier_gui import theme
+from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.dialogs.steps.form import StepForm
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import STRETCH, column, holder, label, row, scrolling, styled
+from classifier_gui.widgets.basic import STRETCH, column, holder, label, row, scrolling
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block
@@ -21,39 +22,30 @@ from core.results.data.preview import preview_blocks
 _TYPING_PAUSE_MS = 80
 
 
-class StepDialog(QDialog):
+class StepDialog(FormDialog):
     """Sets up the step at `index`, which is a new one if the project has none there.
 
     A step is accepted only once its preview has run, so one that cannot run never reaches the project.
     """
 
-    def __init__(self, parent: QWidget, workspace: Workspace, form: StepForm, index: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(form.title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self.form, self._index = workspace, form, index
+    def __init__(self, parent: QWidget, workspace: Workspace, inputs: StepForm, index: int) -> None:
+        super().__init__(parent, inputs.title, inputs.explanation, "Change step" if inputs.editing else "Add step")
+        self._workspace, self.inputs, self._index = workspace, inputs, index
         self._channel = object()
-        self._checked: Project | None = None  # The project with the step as the form now has it.
+        self._checked: Project | None = None  # The project with the step as the inputs now have it.
         self._accept_when_checked = False
         self.preview = BlockList(workspace, GAP)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.ok = styled(buttons.button(QDialogButtonBox.StandardButton.Ok), "primary")
-        self.ok.setText("Change step" if form.editing else "Add step")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-
-        inputs = holder(column(label(form.explanation, "caption", wrap=True), form, STRETCH, spacing=2 * GAP))
+        px = theme.current().px
+        inputs.setFixedWidth(px(340))
         preview = scrolling(column(label("PREVIEW", "section"), self.preview, STRETCH, margin=2 * GAP))
-        body = row(inputs, holder(row(preview), "surface"), spacing=3 * GAP)
-        body.setStretch(1, 1)
-        inputs.setFixedWidth(theme.current().px(350))
-        self.setLayout(column(label(form.title, "heading"), body, buttons, spacing=12, margin=(3 * GAP, 2 * GAP)))
-        self.resize(theme.current().px(800), theme.current().px(470))
-        form.setFocus()
+        preview.setMinimumSize(px(380), px(340))
+        self.form.addRow(row(inputs, holder(row(preview), "surface"), spacing=3 * GAP))
+        inputs.setFocus()
+        workspace.opened.connect(self.reject)
 
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._check)
-        form.changed.connect(self._forget_check)
+        inputs.changed.connect(self._forget_check)
         self._check()
 
     @property
@@ -62,11 +54,14 @@ class StepDialog(QDialog):
         return not self._pause.isActive() and not self._workspace.jobs.running(self._channel)
 
     def accept(self) -> None:
-        if (checked := self._checked) is None:
+        if self._checked is None:
             self._accept_when_checked = not self.settled
-            return
-        super().accept()
-        self._workspace.edit(lambda _: checked, self.form.title)
+        else:
+            super().accept()
+
+    def apply(self) -> None:
+        if (checked := self._checked) is not None:
+            self._workspace.edit(lambda _: checked, self.inputs.title)
 
     def done(self, result: int) -> None:
         self._pause.stop()
@@ -80,7 +75,7 @@ class StepDialog(QDialog):
         self._pause.start()
 
     def _check(self) -> None:
-        form, index = self.form, self._index
+        form, index = self.inputs, self._index
         try:
             step = form.step()
             project = replace_step(form.project, index, step) if form.editing else form.added(step)

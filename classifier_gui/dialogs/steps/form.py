@@ -18,7 +18,7 @@ W = TypeVar("W", bound=QWidget)
 
 
 class StepForm(QWidget):
-    """The inputs of one kind of step. They start from `step` if one is being edited, or else from the column named."""
+    """The inputs of one kind of step. They start on the named column, and from `step` if one is being edited."""
 
     changed = Signal()
 
@@ -34,7 +34,7 @@ class StepForm(QWidget):
         self.form = QFormLayout(self)
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setSpacing(GAP)
-        self.build(step.inputs()[0] if step else column)
+        self.build(column)
         self.follow_column()
         if step is not None:
             self.load(step)
@@ -44,6 +44,12 @@ class StepForm(QWidget):
     @classmethod
     def suits(cls, column: Column) -> bool:
         return column.kind in cls.kinds
+
+    @classmethod
+    def first_column(cls, table: Dataset, wanted: str) -> str | None:
+        """The column to start on, if any suits. This runs on the worker."""
+        suitable = [column.name for column in table.columns if cls.suits(column)]
+        return wanted if wanted in suitable else next(iter(suitable), None)
 
     @property
     def chosen(self) -> Column:
@@ -75,6 +81,7 @@ class StepForm(QWidget):
 
     def add(self, label: str, widget: W) -> W:
         self.form.addRow(label, widget)
+        widget.setAccessibleName(label)
         if isinstance(widget, QComboBox):
             widget.currentIndexChanged.connect(self.changed)
         elif isinstance(widget, QLineEdit):
