@@ -3,7 +3,6 @@
 The user's values are the view settings `case.<predictor>`. The rest are the training median or commonest level.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +23,7 @@ from core.quantiles import quantiles
 from core.results.contract import Form
 
 PREFIX = "case"
+_FURTHEST = 1e100  # Past this, the arithmetic of an axis overflows.
 Value = float | str  # A number, or the label of a level.
 
 
@@ -46,15 +46,12 @@ class Predictor:
             return Choice(self.name, self.name, self.typical, self.variable.levels)
         seen = f"The training rows run from {wording.short(self.low)} to {wording.short(self.high)}."
         slider = (self.low, self.high) if self.low < self.high else None
-        return Number(self.name, self.name, self.typical, slider=slider, help=seen)
+        low, high = min(-_FURTHEST, self.low), max(_FURTHEST, self.high)
+        return Number(self.name, self.name, self.typical, low, high, slider=slider, help=seen)
 
     def covers(self, value: Value) -> bool:
         """Whether the value is within the range of the training rows."""
         return isinstance(value, str) or self.low <= value <= self.high
-
-    def rounded(self, value: float) -> float:
-        """A value read off a plot, without the digits that a pixel cannot tell."""
-        return round(value, 3 - math.floor(math.log10(self.high - self.low))) if self.low < self.high else value
 
 
 @dataclass(frozen=True)

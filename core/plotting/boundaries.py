@@ -17,7 +17,7 @@ from core.plotting.grid import Grid
 from core.plotting.scales import Scale
 
 _SHADES = 64
-_PALEST, _DEEPEST, _FLAT = 0.04, 0.23, 0.15
+_PALEST, _DEEPEST, _FLAT = 0.07, 0.24, 0.15
 _HAIR = 1e-9
 
 

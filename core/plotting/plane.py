@@ -6,9 +6,10 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.arrays import Array, Floats
-from core.cases import Case, Predictor, current_case, training_ranges
+from core.cases import Case, Predictor, current_case, reset_case, training_ranges
 from core.methods.contract import Fit
 from core.methods.knn import NearestNeighbours
+from core.notes import Action, Refusal
 from core.options import Choice
 from core.plotting.grid import Grid, evaluate_grid
 from core.plotting.informative import by_interest
@@ -125,7 +126,16 @@ def _predict(analysis: Analysis, held: Case, scales: tuple[Scale, ...], places: 
                 varied[scale.name] = codes[values.astype(np.intp)] if scale.levels else values
     size = max(1, _CELLS // len(held.encoding.columns))
     parts = ({name: v[start : start + size] for name, v in varied.items()} for start in range(0, len(places[0]), size))
-    return np.concatenate([analysis.predict(held.matrix(part)) for part in parts])
+    with np.errstate(over="ignore", invalid="ignore"):
+        probabilities = np.concatenate([analysis.predict(held.matrix(part)) for part in parts])
+    if not np.isfinite(probabilities).all():
+        raise Refusal(
+            "These values are too far from the training rows for the model to score.",
+            Action(
+                "Go back to the training rows", lambda project: reset_case(project).with_setting("regions.zoom", None)
+            ),
+        )
+    return probabilities
 
 
 def with_heights(plane: Plane, low: float, high: float) -> Plane:

@@ -33,7 +33,7 @@ class Looks:
     shading: bool = True
     ellipses: bool = False
     case: bool = False  # A marker at the case, which a click or a drag moves.
-    small: bool = False  # One of several side by side, so a coarser grid and smaller markers will do.
+    small: bool = False  # For a part of the tab: a coarser grid, smaller markers and less legend.
 
 
 def regions_blocks(analysis: Analysis, show_case: bool = False, compact: bool = False) -> Iterator[Block]:
@@ -46,7 +46,7 @@ def regions_blocks(analysis: Analysis, show_case: bool = False, compact: bool = 
     looks = replace(ask_looks(analysis, form, plane), case=show_case)
     if compact:
         yield from [axes] if axes.items else []
-        yield regions_figure(analysis, plane, replace(looks, mistakes=False))
+        yield regions_figure(analysis, plane, replace(looks, mistakes=False, small=True))
         return
     form.ask(Flag("show_case", "Case", False, help="Mark one case, which you can drag. Predict shows the same one."))
     yield Controls([*axes.items, *form.controls().items])
@@ -83,7 +83,7 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
     grid = model_grid(analysis, plane, held, MOST_NODES // 4 if looks.small else MOST_NODES)
     if plane.is_curve:
         plane = curves.fit_heights(plane, grid, classifier)
-    cloud = rows_cloud(analysis, plane, looks.rows, 0.7 if looks.small else 1) if looks.rows else None
+    cloud = rows_cloud(analysis, plane, looks.rows, 0.62 if looks.small else 1) if looks.rows else None
     # A density image is a wash of colour too, and must stand out from the regions'.
     opacity = 0.5 if cloud and cloud.dense else 1
     shading, boundary, about_boundary = region_layers(analysis, grid, plane, classifier, looks.shading, opacity)
@@ -100,7 +100,7 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
             sentences.append("Each row is judged at its own values, so a ring can lie on either side.")
     if looks.ellipses:
         layers += class_ellipses(analysis, plane)
-    layers.append(boundary)
+    layers.append(replace(boundary, label="") if looks.small else boundary)
     if plane.is_curve:
         layers += analysis.cached("training", ("curves", grid), lambda: curves.class_curves(grid, len(classes), event))
         layers += [curves.threshold_rule(classifier.decision.threshold)] if len(classes) == 2 else []

@@ -210,7 +210,7 @@ def test_models_side_by_side_share_axes_and_one_that_is_refused_says_why():
     blocks = blocks_of(project, "compare-regions")
     both, short = figures_in(blocks)
     assert (both.x, both.y, short.title) == (short.x, short.y, "Short (without income)")
-    assert boundary(short)[:, 0] == pytest.approx(10.651331 / 5.498917e-3, abs=0.01)
+    assert short.layers[-1].x == pytest.approx(10.651331 / 5.498917e-3, abs=0.01)
     assert sum(isinstance(block, Note) for block in blocks) == 1
 
 
@@ -241,3 +241,11 @@ def test_every_view_of_hard_data_draws_or_says_why_not(method):
                     assert "nan" not in figure.caption + figure.title
                     assert not figure.hover or "nan" not in figure.hover(figure.x.span[0], 0.5)
     assert drawn
+
+
+def test_a_case_that_overflows_is_refused_with_a_way_back():
+    project = project_of(DEFAULT, "default", ["balance", "income", ("balance", "income")], "qda")
+    far = set_case({"balance": 1e99, "income": 1e99})(project).with_setting("regions.show_case", True)
+    note = blocks_of(far, "regions")[-1]
+    assert "too far from the training rows" in note.text
+    assert len(boundary(regions(note.fixes[0].edit(far))))

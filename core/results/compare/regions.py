@@ -29,7 +29,7 @@ def compare_regions(analysis: Analysis) -> Iterator[Block]:
         with suppress(Refusal):
             predictors = training_ranges(model) | predictors
     plane = choose_plane(analysis, form, predictors)
-    across = 2 if len(models) in (2, 4) else 3
+    across = 2 if len(models) <= 4 else 3
     looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, small=True)
     yield form.controls()
     panels = [_panel(model, plane, looks, 340 if len(models) == 2 else 230) for model in counted(models, "Comparing")]
