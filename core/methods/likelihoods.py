@@ -76,7 +76,7 @@ class Likelihood:
     scale: Scale
     equations: int
     first: int = 0  # The equations before this one are zero.
-    canonical: bool = True  # Whether the Hessian is the information that standard errors come from.
+    canonical: bool = True  # Whether the Hessian is the information.
 
     def layout(self, width: int) -> tuple[Ints, Ints]:
         """The column and the equation of each parameter; -1 marks an intercept, and a slope shared by all."""
@@ -109,8 +109,10 @@ class Likelihood:
         raise NotImplementedError
 
     def information(self, block: Block, matrix: Floats) -> Floats:
-        """The expected information, of a likelihood that is not canonical."""
-        raise NotImplementedError
+        """What standard errors come from."""
+        hessian = self.derivatives(block, matrix, True)[2]
+        assert hessian is not None
+        return hessian
 
     def residuals(self, block: Block, matrix: Floats) -> Floats:
         """The deviance residuals, where there is one equation."""
@@ -139,6 +141,7 @@ class Binary(Likelihood):
         return np.dot(loss, weights), gradient, cross_product(block.z, curvature * weights) if hessian else None
 
     def information(self, block: Block, matrix: Floats) -> Floats:
+        """The expected information, as in R's `glm`."""
         values = self.values(matrix, block.z)[0]
         up, down = (self.link.terms(values, np.array([sign]))[1] for sign in (1.0, -1.0))
         return cross_product(block.z, up * down * self._weights(block))

@@ -1,7 +1,7 @@
 """The linear probability model: least squares on 1 for the event and 0 for the other class."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from core.fixes import use_method
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
 from core.methods.likelihoods import Derivatives, Likelihood
-from core.methods.maximum_likelihood import assemble, independent_objective, unconverged_note
+from core.methods.maximum_likelihood import assemble, covariance_at, independent_objective, unconverged_note
 from core.methods.newton import Solution, invert
 from core.methods.regression import RegressionFit
 from core.methods.regression_rows import Block, cross_product, products
@@ -98,7 +98,7 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> LinearFit:
         cause = "has as many coefficients as there are cases" if df <= 0 else f"gives {design.response} exactly"
         notes += (warning(f"The equation {cause}, so nothing is left to estimate its standard errors from."),)
     else:
-        covariance = inverse * (2 * here.loss / df)
+        covariance = covariance_at(objective, point, inverse) * (2 * here.loss / df)
 
     matrix = objective.matrix(point)
 
@@ -113,8 +113,8 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> LinearFit:
         )
         notes += (Note(text, fixes=(use_method("Use logistic regression", "logistic"),)),)
     general = assemble(design, objective, Solution(point, here.loss, inverse, sound, 1), covariance, notes)
-    own = {"null_deviance": float(design.counts.prod()) / design.total, "estimator": "least squares", "outside": share}
-    return LinearFit(**{field.name: getattr(general, field.name) for field in fields(general)} | own)
+    general = replace(general, null_deviance=float(design.counts.prod()) / design.total, estimator="least squares")
+    return LinearFit(**{field.name: getattr(general, field.name) for field in fields(general)}, outside=share)
 
 
 METHOD = Method(

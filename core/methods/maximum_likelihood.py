@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import limits
+from core import limits, wording
 from core.arrays import Floats
 from core.design import Design
 from core.methods.collinearity import Redundancy, find_redundant
@@ -30,7 +30,8 @@ def fit_likelihood(
     """`remedies` are the method's own fixes for separation and for a fit that does not converge."""
     objective, notes = independent_objective(design, likelihood)
     stall = 0.01 * design.total / len(design.y)
-    solution = minimise(objective, *starting_point(design, objective, start), stall=stall)
+    null = objective.null_point(design.counts), null_deviance(design.counts) / 2
+    solution = minimise(objective, *starting_point(design, objective, start), stall=stall, retreat=null)
     separation = None
     if not solution.converged:
         report("Checking for separation")
@@ -43,13 +44,15 @@ def fit_likelihood(
         solution = replace(ending, iterations=solution.iterations + ending.iterations)
         if separation:
             objective = objective.on(replace(objective.rows, certain=separation.certain))
-            notes += (separation_note(design, margins, separation, remedies),)
+            notes = (separation_note(design, margins, separation, remedies), *notes)
 
-    covariance = solution.inverse if solution.converged else None
-    if solution.converged and not likelihood.canonical:
-        covariance = invert(objective.information(solution.point), separation.free if separation else None)[0]
+    covariance = None
     if not solution.converged:
         notes += (unconverged_note(design, solution.iterations, remedies),)
+    elif separation:
+        covariance = invert(objective.information(solution.point), separation.free)[0]
+    else:
+        covariance = covariance_at(objective, solution.point, solution.inverse if likelihood.canonical else None)
     return assemble(design, objective, solution, covariance, notes, separation)
 
 
@@ -62,6 +65,32 @@ def _finish(objective: Objective, stalled: Solution, separation: Separation | No
     tied = objective.on(replace(objective.rows, certain=separation.certain))
     solution = minimise(tied, stalled.point - separation.projector @ stalled.point, free=separation.free)
     return replace(solution, point=solution.point - separation.projector @ solution.point)
+
+
+def covariance_at(objective: Objective, point: Floats, inverse: Floats | None = None) -> Floats:
+    """The inverse of the information, which the caller may already have.
+
+    A cross-product of nearly collinear columns, such as year and year², has lost digits. It is then made again from
+    columns turned to be uncorrelated.
+    """
+    inverse = invert(objective.information(point))[0] if inverse is None else inverse
+    rows, (positions, equations) = objective.rows, objective.layout
+    first = np.flatnonzero((positions >= 0) & (equations == equations[-1]))
+    errors = np.sqrt(inverse.diagonal()[first])
+    correlation = inverse[first][:, first] / errors / errors[:, None]
+    try:
+        factor = np.linalg.cholesky(correlation)
+    except np.linalg.LinAlgError:
+        return inverse
+    if factor.diagonal().min(initial=1) > 1e-3:
+        return inverse
+    rotation = factor * errors[:, None]  # Takes slopes of the turned columns to those of a point.
+    turned = objective.on(replace(rows, rotation=rotation.T / rows.spread, spread=np.ones(rows.width)))
+    back = np.eye(objective.size)
+    for equation in np.unique(equations[positions >= 0]):
+        slopes = (positions >= 0) & (equations == equation)
+        back[np.ix_(slopes, slopes)] = rotation
+    return back @ invert(turned.information(np.linalg.solve(back, point).astype(float)))[0] @ back.T
 
 
 def unconverged_note(design: Design, iterations: int, remedies: tuple[Action, ...] = ()) -> Note:
@@ -83,6 +112,12 @@ def independent_objective(design: Design, likelihood: Likelihood) -> tuple[Objec
         redundancy = _redundancy(rows)
     objective = Objective(likelihood, rows.using(redundancy.kept) if redundancy.aside else rows)
     objective.check_memory()
+    if len(redundancy.aside) > 1 and len(redundancy.kept) + 1 == len(design.y):
+        text = (
+            f"There are more columns ({rows.width:,}) than rows ({len(design.y):,}), so some must be collinear with "
+            f"earlier ones. Set aside: {wording.listing(design.names[column] for column in redundancy.aside)}."
+        )
+        return objective, (warning(text),)
     return objective, redundancy.notes(design.encoding)
 
 

@@ -52,14 +52,19 @@ def minimise(
     stall: float = 0.0,
     approximate: bool = False,
     tolerance: float = 0.0,
+    retreat: tuple[Floats, float] | None = None,
 ) -> Solution:
     """Converged means that a step with the true Hessian moves no row, which proves that the minimum is finite.
 
-    `inverse` is a guess at the inverse Hessian. The search gives up early if it crawls while a step promises less than
-    `stall`. An `approximate` objective has no true Hessian to give, so its first is only ever mended.
+    - `inverse` is a guess at the inverse Hessian.
+    - The search gives up early if it crawls while a step promises less than `stall`.
+    - An `approximate` objective has no true Hessian to give, so near the end its last one is mended.
+    - `retreat` is another start and its loss, taken if better: a far outlier can ruin a start made from other rows.
     """
     tolerance = tolerance or (1e-6 if objective.costly and not approximate else 1e-8)
     here = objective.evaluate(point, inverse is None)
+    if retreat is not None and not here.loss <= retreat[1] * (1 + 1e-9):
+        point, here = retreat[0], objective.evaluate(retreat[0], True)
     previous = math.inf
     for iteration in range(1, MOST_ITERATIONS + 1):
         checkpoint()
@@ -75,7 +80,7 @@ def minimise(
         slow = promise > previous / 10
         if here.hessian is not None and promise < stall and (slow or not sound):
             break
-        refresh = not approximate and (slow or promise < 10 * negligible or not objective.costly)
+        refresh = promise > 0.01 if approximate else slow or promise < 10 * negligible or not objective.costly
         step, there = _descend(objective, point, here, step, refresh)
         if there is None:
             if here.hessian is not None:

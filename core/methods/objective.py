@@ -82,7 +82,8 @@ class Objective:
 
     def information(self, point: Floats) -> Floats:
         matrix = self.matrix(point)
-        return self.in_units(self.rows.total(lambda block: self.likelihood.information(block, matrix), self.size))
+        with np.errstate(over="ignore"):
+            return self.in_units(self.rows.total(lambda block: self.likelihood.information(block, matrix), self.size))
 
     def in_units(self, curvature: Floats) -> Floats:
         return curvature / self.units / self.units[:, None]

@@ -132,6 +132,11 @@ class RegressionFit(Fit):
         return self.penalty in ("ridge", "lasso")
 
     @property
+    def odds_ratios(self) -> bool:
+        """Whether exp(slope) is an odds ratio. With an equation for every class, only their differences give one."""
+        return self.scale.odds_ratios and not (self.shrunk and self.scale is SOFTMAX)
+
+    @property
     def parameter_count(self) -> int:
         return len(self.parameters.values)
 

@@ -44,6 +44,7 @@ class Rows:
     centre: Floats
     spread: Floats
     certain: Bools | None = None  # Indexed [margin, row]: the margins that separation makes infinite.
+    rotation: Floats | None = None  # Multiplies the centred columns.
 
     @staticmethod
     def of(design: Design) -> "Rows":
@@ -108,6 +109,8 @@ class Rows:
             z = z[self.columns]
         if self._centred:
             z = z - self.centre[:, None]
+        if self.rotation is not None:
+            z = self.rotation @ z
         certain = None if self.certain is None else self.certain[:, span]
         return Block(span, z, self.y[span], self.weights[span], certain)
 

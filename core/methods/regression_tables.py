@@ -42,8 +42,8 @@ def modelled(fit: RegressionFit) -> str:
     if fit.scale is CUMULATIVE:
         return f"log-odds that {fit.response} is in a higher class"
     if fit.scale is SOFTMAX:
-        against = "the others" if fit.shrunk else fit.classes[0]
-        return f"log-odds of each class of {fit.response} against {against}"
+        each = f"of each class of {fit.response}"
+        return f"log-odds score {each}" if fit.shrunk else f"log-odds {each} against {fit.classes[0]}"
     of_chance = "" if fit.scale.odds_ratios or fit.scale is IDENTITY else " of the probability"
     return f"{fit.scale.name}{of_chance} that {fit.response} is {fit.classes[fit.event]}"
 
@@ -54,7 +54,7 @@ def odds_ratio(log_odds: float) -> float:
 
 def coefficient_table(fit: RegressionFit) -> Table:
     """One row for each of `fit.coefficients`, in their order."""
-    tested, odds = fit.parameters.covariance is not None, fit.scale.odds_ratios
+    tested, odds = fit.parameters.covariance is not None, fit.odds_ratios
     headers = [
         *(["Class"] if fit.names_equations else []),
         "Term",

@@ -160,7 +160,7 @@ def find_separation(margins: Margins, point: Floats | None) -> Separation | None
     weights = margins.rows.weights
     tied = np.False_ if point is None else margins.at(point) < 2 + np.log(weights / weights.mean() + 1e-300)
     while directions.shape[1] and (moved := margins.moved_by(directions)).any():
-        held = np.flatnonzero(moved & tied)
+        held: Ints = np.flatnonzero(moved & tied)
         if not held.size:
             direction, held = margins.lift(directions, moved, even=True)
             if direction is not None:
