@@ -52,7 +52,7 @@ def number_format(column: Column) -> Callable[[float], str]:
     most = min(12, max(2, _DIGITS - 1 - math.floor(math.log10(min(typical, 100 * spread or typical)))))
     sample = sample[sample < 1e15]
     decimals = next((n for n in range(most) if (sample.round(n) == sample).all()), most)
-    grouping = "," if sample.max(initial=0) >= 10_000 else ""  # A year gets no comma.
+    grouping = "," if decimals or sample.max(initial=0) >= 10_000 else ""  # A year gets no comma.
 
     def text(value: float) -> str:
         rounded = round(value, decimals)

@@ -9,17 +9,12 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from classifier_gui import theme
 from classifier_gui.models.grid import MISSING, GridModel, GridRows, Index
+from classifier_gui.models.predictors import KIND_ICONS
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import styled
 from core.arrays import Ints
 from core.data.dataset import Kind
 
-KIND_ICONS = {
-    Kind.NUMERIC: "hash",
-    Kind.CATEGORICAL: "tag",
-    Kind.IDENTIFIER: "key",
-    Kind.DATE: "calendar-blank",
-}
 _ROW_HEIGHT = 24
 _HEADER_HEIGHT = 30
 _ICON = 14

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.data.dataset import Dataset, label_key
+from core.data.dataset import Dataset, Kind, label_key
 from core.notes import Action, Note, Refusal, warning
 from core.progress import checkpoint
 
@@ -90,7 +90,7 @@ def prepare(data: Dataset, steps: Sequence[Step], weights: Floats | None = None)
             notes = changed.notes
             if notes and not keep.all():
                 # Rows that are filtered out already are no cause for a warning.
-                notes = ready.apply(replace(data.select(step.inputs()).take(keep), notes=())).notes
+                notes = ready.apply(_blanked(data.select(step.inputs()), keep)).notes
         except Refusal as refusal:
             outcome, changed = Outcome(step, (_failure(index, step, refusal),), failure=str(refusal)), data
         else:
@@ -99,6 +99,13 @@ def prepare(data: Dataset, steps: Sequence[Step], weights: Floats | None = None)
         outcomes.append(outcome)
         data = replace(changed, notes=(*data.notes, *outcome.notes))
     return Prepared(data, keep, tuple(outcomes))
+
+
+def _blanked(data: Dataset, keep: Bools) -> Dataset:
+    """With the other rows made missing rather than removed, so that a note can still name rows by their numbers."""
+    gaps: dict[Kind, Any] = {Kind.NUMERIC: np.nan, Kind.DATE: np.datetime64("NaT", "s")}
+    columns = (replace(c, values=np.where(keep, c.values, gaps.get(c.kind, -1))) for c in data.columns)
+    return Dataset(data.name, tuple(columns))
 
 
 def _check_names(step: Step, data: Dataset) -> None:

@@ -113,6 +113,13 @@ def test_rows_that_are_filtered_out_raise_no_warning():
     assert not prepared.table.notes
 
 
+def test_a_note_numbers_rows_as_the_file_does():
+    chosen = steps.Filter(Condition("x", "!=", ("none",))), steps.ChangeKind("x", Kind.NUMERIC)
+    text = said(run(table(x=["none", "1", "lots"]), *chosen))
+    assert "“lots” (row 3)" in text
+    assert "none" not in text
+
+
 def test_a_value_on_a_cut_point_falls_below_it():
     column = run(table(x=[20, 20.5, 30, 31, NAN]), steps.Cut("x", "band", (20, 30)))["band"]
     assert cells(column) == ["up to 20", "over 20 to 30", "over 20 to 30", "over 30", ""]

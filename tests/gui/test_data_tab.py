@@ -69,6 +69,7 @@ def test_only_the_cells_on_screen_are_read(app, monkeypatch):
     grid, read = app.page.rows.grid, []
     text = grid.cells.text
     monkeypatch.setattr(grid.cells, "text", lambda *place: read.append(place) or text(*place))
+    app.click_cell(grid, 0, 0)
     for key in (Qt.Key.Key_End, Qt.Key.Key_A):
         press(app, key)
     QTest.keyClick(grid, Qt.Key.Key_Z)

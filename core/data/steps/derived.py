@@ -100,7 +100,7 @@ def _with_result(data: Dataset, name: str, values: Floats, missing: Bools, cause
     defined = np.isfinite(values) & ~missing
     data = data.with_column(Column.numeric(name, np.where(defined, values, np.nan)))
     if lost := int(np.count_nonzero(~defined & ~missing)):
-        return with_notes(data, warning(f"{name} is missing in {wording.plural(lost, 'row')} where {cause}."))
+        return with_notes(data, warning(f"{name} is made missing in {wording.plural(lost, 'row')} where {cause}."))
     return data
 
 
