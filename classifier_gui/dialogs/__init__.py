@@ -1,0 +1,1 @@
+"""Dialogs. None blocks: each opens with `open()` and acts when it is accepted."""
