@@ -9,7 +9,9 @@ from core.blocks import Block, Table, Text
 from core.encoding import term_name
 from core.evaluation.splits import Judge
 from core.export.document import Document, Section, printable
+from core.figures import Figure
 from core.notes import Note, Refusal, warning
+from core.options import Number
 from core.progress import counted
 from core.project import Project, ReportItem
 from core.results import all_results, find_result
@@ -24,12 +26,42 @@ def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
         return analysis.project.report
     alone = len(analysis.project.models) == 1
     standard = (result for result in all_results() if result.standard and not (alone and result.tab is Tab.COMPARE))
-    return tuple(ReportItem(result.id) for result in standard if result.applies_to(analysis))
+    # The decision panel's confusion matrix opens the evaluation.
+    tabs = [tab for tab in Tab if tab is not Tab.DECISION]
+    tabs.insert(tabs.index(Tab.EVALUATE), Tab.DECISION)
+    ordered = sorted(standard, key=lambda result: tabs.index(result.tab))
+    return tuple(ReportItem(result.id) for result in ordered if result.applies_to(analysis))
 
 
 def item_for(project: Project, result_id: str) -> ReportItem:
     """A result as it is set up now."""
     return ReportItem(result_id, project.model.name, project.view.settings)
+
+
+def adding(items: tuple[ReportItem, ...], item: ReportItem) -> tuple[ReportItem, ...]:
+    """The item goes last, unless the report shows the same already. Then it takes that place, and fixes its set-up."""
+    for index, old in enumerate(items):
+        if old.result == item.result and (not old.model or (old.model, old.settings) == (item.model, item.settings)):
+            return (*items[:index], replace(item, text=old.text), *items[index + 1 :])
+    return (*items, item)
+
+
+def item_title(item: ReportItem) -> str:
+    if item.result:
+        return next((result.title for result in all_results() if result.id == item.result), item.result)
+    heading, body = split_note(item.text)
+    return heading or body.partition("\n")[0]
+
+
+def split_note(text: str) -> tuple[str, str]:
+    """A note's heading, which is a first line that starts with #, and its body."""
+    first, _, rest = text.partition("\n")
+    return (first[2:].strip(), rest.strip()) if first.startswith("# ") else ("", text.strip())
+
+
+def join_note(heading: str, body: str) -> str:
+    heading, body = " ".join(heading.split()), body.strip()
+    return f"# {heading}\n{body}" if heading or body.startswith("# ") else body
 
 
 def build_report(analysis: Analysis) -> Document:
@@ -46,13 +78,14 @@ def titled(analysis: Analysis, sections: Sequence[Section]) -> Document:
 
 def section_of(analysis: Analysis, item: ReportItem) -> Section:
     if not item.result:
-        return _note_section(item.text)
+        heading, body = split_note(item.text)
+        return Section(heading, _paragraphs(body))
     project = analysis.project
     try:
         result = find_result(item.result)
     except Refusal as refusal:
         return Section(item.result, [refusal.note])
-    said = [Text(item.text)] if item.text else []
+    said = _paragraphs(item.text)
     if item.model:
         if item.model not in (model.name for model in project.models):
             return Section(result.title, [*said, warning(f"The model “{item.model}” has been removed.")])
@@ -69,15 +102,12 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
     return Section(result.title, blocks, subtitle)
 
 
-def _note_section(text: str) -> Section:
-    """A first line that starts with # is a heading."""
-    first, _, rest = text.strip().partition("\n")
-    title, body = (first.lstrip("# "), rest) if first.startswith("# ") else ("", text)
-    return Section(title, [Text(paragraph.strip()) for paragraph in body.split("\n\n") if paragraph.strip()])
+def _paragraphs(text: str) -> list[Text]:
+    return [Text(paragraph.strip()) for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
 def _untitled(block: Block, heading: str) -> Block:
-    return replace(block, title="") if isinstance(block, Table) and block.title == heading else block
+    return replace(block, title="") if isinstance(block, Table | Figure) and block.title == heading else block
 
 
 def _texts(blocks: Sequence[Block]) -> set[str]:
@@ -155,7 +185,9 @@ def _method(analysis: Analysis) -> str:
     chosen = [
         f"{option.label}: {_setting(settings[option.id])}"
         for option in analysis.method.options
-        if (option.when is None or option.when(settings)) and (settings[option.id] or option.default)
+        if (option.when is None or option.when(settings))
+        and settings[option.id] != "none"
+        and (settings[option.id] or option.default or (isinstance(option, Number) and option.automatic))
     ]
     return analysis.method.label + (f" ({'; '.join(chosen)})" if chosen else "")
 

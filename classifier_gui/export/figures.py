@@ -32,9 +32,11 @@ def figure_image(figure: Figure, size: Size, scale: float = PRINT_SCALE) -> QIma
     """It records its resolution, so a document that takes it in shows it at the right size."""
     image = QImage(QSize(*size) * scale, QImage.Format.Format_RGB32)
     image.fill(LIGHT.color("surface"))
+    # Markers and lines are sized in screen pixels, so they would ignore a scaled painter.
+    image.setDevicePixelRatio(scale)
     with QPainter(image) as painter:
-        painter.scale(scale, scale)
         paint(figure, painter, QRectF(0, 0, *size))
+    image.setDevicePixelRatio(1)
     image.setDotsPerMeterX(round(CSS_DPI * scale * _INCHES_IN_A_METRE))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image

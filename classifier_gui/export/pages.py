@@ -1,12 +1,14 @@
 """Breaks a report into pages and paints them. The preview and the PDF are these same pages."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QLocale, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPageSize, QPainter
 
+from classifier_gui.export.block_strips import section_strips, title_strips
 from classifier_gui.export.figures import CSS_DPI
-from classifier_gui.export.strips import Fill, Label, Mark, Plot, Strip, Type, section_strips, title_strips
+from classifier_gui.export.strips import Fill, Label, Mark, Plot, Strip, Type
+from classifier_gui.export.turns import Drawing
 from core.export import paper
 from core.export.document import PAGE_WIDTH, Document
 
@@ -60,8 +62,7 @@ class Pages:
         return next((n, corner.y()) for n, page in enumerate(self.pages) for corner, strip in page if strip is opener)
 
 
-def paginate(document: Document) -> Generator[None, None, Pages]:
-    """Yields often, so that a window can carry on meanwhile."""
+def paginate(document: Document) -> Drawing[Pages]:
     pages = Pages()
     run = list(title_strips(document))
     number = 0
@@ -78,10 +79,6 @@ def paginate(document: Document) -> Generator[None, None, Pages]:
     pages.add(run)
     pages.add_footers(f"{document.title}  ·  {document.footer}")
     return pages
-
-
-def plots_on(page: Page) -> Iterator[tuple[QPointF, Plot]]:
-    return ((corner, mark) for corner, strip in page for mark in strip.marks if isinstance(mark, Plot))
 
 
 def paint_strip(painter: QPainter, corner: QPointF, strip: Strip, paint_plot: Callable[[QPainter, Plot], None]) -> None:

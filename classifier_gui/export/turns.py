@@ -29,6 +29,10 @@ class Turns(QTimer):
         self._task: tuple[Drawing[Any], Callable[[Any], object]] | None = None
         self.timeout.connect(self._take_turn)
 
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
     def run(self, drawing: Drawing[T], done: Callable[[T], object]) -> None:
         self.abandon()
         self._task = drawing, done
@@ -44,12 +48,12 @@ class Turns(QTimer):
         assert self._task is not None
         drawing, done = self._task
         until = time.monotonic() + _TURN_SECONDS
-        self.stop()  # If the drawing fails, it is not asked again.
         try:
             while time.monotonic() < until:
                 next(drawing)
         except StopIteration as end:
-            self._task = None
+            self.abandon()
             done(end.value)
-        else:
-            self.start()
+        except Exception:
+            self.abandon()
+            raise

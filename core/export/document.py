@@ -1,9 +1,10 @@
 """What a report file is written from. The writers know nothing of projects, only of titled sections of blocks."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from core.blocks import Block, Controls, Row, flatten
+from core.blocks import Block, Controls, Row, Table, Text, flatten
 from core.figures import Figure
 
 
@@ -36,21 +37,27 @@ Pictures = Mapping[Figure, Picture]
 PAGE_WIDTH = 660  # Of the text, in CSS pixels. It fits A4 and US Letter.
 GUTTER = 20
 
+_MOUSE_HINT = re.compile(r"(^|(?<=\.) )(Drag|Click)[ ,].*?\.(?= |$)")
+
 
 def printable(blocks: Iterable[Block]) -> list[Block]:
-    """The blocks as they suit a page: without inputs, and side by side only where each place is a figure."""
+    """The blocks as they suit a page: nothing about the mouse, and side by side only where all are figures."""
     kept: list[Block] = []
     for block in blocks:
-        if isinstance(block, Row):
-            inside = [part for part in flatten([block]) if not isinstance(part, Controls)]
-            figures = [part for part in inside if isinstance(part, Figure)]
-            if len(figures) == len(inside) and len(figures) > 1:
-                kept += [Row(figures[start : start + 2]) for start in range(0, len(figures), 2)]
-            else:
-                kept += inside
-        elif not isinstance(block, Controls):
-            kept.append(block)
+        parts = [_without_hints(part) for part in flatten([block]) if not isinstance(part, Controls)]
+        if len(parts) > 1 and all(isinstance(part, Figure) for part in parts):
+            kept += [Row(parts[start : start + 2]) for start in range(0, len(parts), 2)]
+        else:
+            kept += [part for part in parts if not isinstance(part, Text) or part.text]
     return kept
+
+
+def _without_hints(block: Block) -> Block:
+    if isinstance(block, Figure | Table):
+        return replace(block, caption=_MOUSE_HINT.sub("", block.caption).strip())
+    if isinstance(block, Text) and block.style == "caption":
+        return replace(block, text=_MOUSE_HINT.sub("", block.text).strip())
+    return block
 
 
 def figure_size(figure: Figure, beside: bool = False) -> tuple[int, int]:
