@@ -124,7 +124,7 @@ def drift_table(drifts: Sequence[Drift]) -> Table:
     worst_first = sorted(drifts, key=lambda drift: -np.nan_to_num(drift.index))
     return Table(
         "Drift from the training rows",
-        ["Predictor", "Measure", "Training", "New", "Out of range", "Missing", "PSI", "Drift"],
+        ["Predictor", "Drift", "Measure", "Training", "New", "Out of range", "Missing", "PSI"],
         [_row(drift) for drift in worst_first],
         caption=f"PSI is the population stability index. Under {MODERATE} is little drift, and over {LARGE} is large.",
     )
@@ -134,7 +134,7 @@ def _row(drift: Drift) -> list[str | Cell]:
     rows = drift.present + drift.missing
     shares = (cell(part / rows if rows else math.nan, wording.percent) for part in (drift.outside, drift.missing))
     verdict = Cell(drift.verdict, color={"moderate": "warning", "large": "error"}.get(drift.verdict, ""))
-    return [drift.name, *_contrast(drift), *shares, cell(drift.index, wording.fixed), verdict]
+    return [drift.name, verdict, *_contrast(drift), *shares, cell(drift.index, wording.fixed)]
 
 
 def _contrast(drift: Drift) -> Iterator[str | Cell]:

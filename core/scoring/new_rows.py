@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from core.data.dataset import Dataset
 from core.data.reading import ReadOptions, read_batches
 from core.evaluation.validation import score_table, unscored_notes
 from core.figures import class_color
-from core.notes import Note, Refusal
+from core.notes import Note
 from core.scoring.drift import drift_notes, drift_table, start_drifts
 from core.scoring.predictions import Predictions, Reason, decide, missing_reason, with_columns
 from core.scoring.rule import decision_rule, needed_columns
@@ -44,13 +45,16 @@ class Scoring:
         self._reader_notes: tuple[Note, ...] = ()
         self._step_notes: dict[str, tuple[Note, range]] = {}
 
+    def check_columns(self) -> None:
+        """Refuse a file that lacks a column, having read only its start."""
+        for batch in islice(read_batches(self.path, self._options), 1):
+            self._analysis.prepare_new(batch.data, self._analysis.model.predictors)
+
     def batches(self) -> Iterator[tuple[Any, Predictions]]:
         """Each batch's cells as the file has them, in an Arrow table, with its predictions."""
         for batch in read_batches(self.path, self._options):
             self._reader_notes = batch.data.notes
             yield batch.text, self._score(replace(batch.data, notes=()))
-        if not self.rows:
-            raise Refusal(f"{self.path.name} has no rows to score.")
 
     def write(self, target: Path, batches: Iterable[tuple[Any, Predictions]] | None = None) -> None:
         """Score the file into `target`. A caller that wants to see the `batches` too passes them through."""
@@ -108,6 +112,8 @@ class Scoring:
         for note, rows in self._step_notes.values():
             where = "" if len(rows) == self.rows else f"First met in rows {rows.start + 1:,} to {rows.stop:,}: "
             notes.append(replace(note, text=where + note.text))
+        if self._analysis.source_rows is not None:
+            notes.append(Note("The project's filters chose the training rows. They were not applied to this file."))
         if self._improper:
             amount = wording.plural(self._improper, "row has", "rows have")
             notes.append(Note(f"{amount} a score below 0 or above 1, which cannot be read as a probability."))

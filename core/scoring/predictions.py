@@ -46,16 +46,16 @@ class Predictions:
         lines = []
         for row, (code, reason) in enumerate(zip(self.codes[:rows], reasons, strict=True)):
             line = [cells[row] for cells in leading.values()]
-            line += [cell(probability, lambda p: wording.fixed(p, 4)) for probability in self.probabilities[row]]
             line.append(Cell(self.classes[code], color=class_color(code)) if code >= 0 else wording.NO_VALUE)
+            line += [cell(probability, lambda p: wording.fixed(p, 4)) for probability in self.probabilities[row]]
             lines.append([*line, reason or ""] if any(reasons) else line)
-        headers = [*leading, *(f"P({label})" for label in self.classes), "Predicted"]
+        headers = [*leading, "Predicted", *(f"P({label})" for label in self.classes)]
         return Table(title, [*headers, "Not scored"] if any(reasons) else headers, lines)
 
 
 def decide(analysis: Analysis, probabilities: Floats, reasons: Sequence[Reason], otherwise: str) -> Predictions:
     """Apply the project's decision. A row with no probabilities and none of the `reasons` is explained `otherwise`."""
-    scored = np.isfinite(probabilities).all(axis=1)
+    scored = np.isfinite(probabilities.sum(axis=1))
     codes = np.full(len(scored), -1)
     codes[scored] = analysis.classify(probabilities[scored])
     text = pa.nulls(len(scored), pa.string())

@@ -15,5 +15,5 @@ def decision_rule(analysis: Analysis) -> str:
     fit, decision = analysis.fit, analysis.project.decision
     if len(fit.classes) == 2:
         event = fit.classes[fit.event]
-        return f"{event} is predicted when its probability is above {wording.short(decision.threshold)}."
-    return f"The class with the {'least expected cost' if decision.costs else 'highest probability'} is predicted."
+        return f"The rule is to predict {event} when its probability is above {wording.short(decision.threshold)}."
+    return f"The rule is to predict {'the class of least expected cost' if decision.costs else 'the likeliest class'}."

@@ -5,7 +5,7 @@ wrong type or an unknown key is refused, and so is anything for which `__post_in
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar
 
 import numpy as np
 from cattrs import BaseValidationError, Converter, transform_error
@@ -85,7 +85,7 @@ def _reader(find_table: Callable[[str], Dataset]) -> Converter:
             raise Malformed(f"a list of {len(kinds)} values is expected")
         return tuple(map(converter.structure, items, kinds))
 
-    converter.register_structure_hook_func(lambda hint: get_origin(hint) is tuple, read_tuple)
+    converter.register_structure_hook_func(lambda hint: getattr(hint, "__origin__", None) is tuple, read_tuple)
     return converter
 
 

@@ -108,5 +108,5 @@ def test_no_unbounded_coefficient_is_shown():
 def test_the_preview_of_training_rows_is_cross_validated_even_if_the_project_is_not(default):
     (preview,) = tables_in(blocks_of(default, "out-of-fold"))
     fitted = Analysis(default).scores().probabilities[0, 1]
-    assert preview.rows[0][4].value == pytest.approx(fitted, rel=0.3)
-    assert preview.rows[0][4].value != pytest.approx(fitted, rel=1e-4)
+    assert preview.rows[0][5].value == pytest.approx(fitted, rel=0.3)
+    assert preview.rows[0][5].value != pytest.approx(fitted, rel=1e-4)

@@ -134,7 +134,8 @@ def test_text_stays_text_in_both_kinds_of_file(default, tmp_path):
     first = rows_of(score(default, tmp_path, text)[1])[0]
     assert (first["'=2+2"], first["balance"]) == ("'=1+1", "-5")
     out = score(default, tmp_path, text, "out.xlsx")[1]
-    cells = CalamineWorkbook.from_path(out, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    with out.open("rb") as file:
+        cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[0] for row in cells] == ["=2+2", "=1+1", markup, "{=A1}"]
     assert [(row[1], row[3]) for row in cells[1:]] == [("007", -5), ("12", 1500.5), ("3", "")]
     assert cells[1][6] == pytest.approx(float(first["probability_Yes"]))

@@ -81,8 +81,10 @@ def _plot(analysis: Analysis) -> list[Block]:
         blocks = list(regions_blocks(analysis, show_case=True, compact=True))
     except Refusal as refusal:
         return [refusal.note]
-    hint = "Click the plot, or drag the diamond, to move the case."
-    return [replace(b, height=_FIGURE_HEIGHT, title="", caption=hint) if isinstance(b, Figure) else b for b in blocks]
+    caption = "The diamond is the case. Predictors that are not on an axis are held at its values."
+    return [
+        replace(b, height=_FIGURE_HEIGHT, title="", caption=caption) if isinstance(b, Figure) else b for b in blocks
+    ]
 
 
 def _range_notes(analysis: Analysis, case: Case) -> Iterator[Note]:

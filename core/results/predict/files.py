@@ -47,7 +47,7 @@ def out_of_fold(analysis: Analysis) -> Iterator[Block]:
     yield Controls([Action("Export all rows…", command="export-out-of-fold")])
     lines, names = lines_of(folded, slice(PREVIEW_ROWS)), fold_names(folded)
     leading: dict[str, list[str | Cell]] = {
-        "Row": [cell(number, wording.count) for number in lines.numbers],
+        "Row": [wording.count(number) for number in lines.numbers],
         "Fold": [names[fold] if fold >= 0 else wording.NO_VALUE for fold in lines.folds],
         "Truth": [folded.classes.text(row) for row in lines.rows],
     }

@@ -103,7 +103,7 @@ def _substituted(equation: Equation, x: Floats) -> Iterator[str]:
     shown, rest = _split(equation.slopes * x, MOST_TERMS_WRITTEN)
     parts = [f"{_signed(equation.slopes[at])} × {_factor(x[at])}" for at in shown]
     parts += [f"{_signed(rest)} (the other terms)"] if rest and not math.isnan(rest) else []
-    total, scale = equation.intercept + equation.slopes @ x, equation.scale
+    total, scale = float(equation.intercept + equation.slopes @ x), equation.scale
     yield f"{scale.name} of {equation.outcome} = {number(equation.intercept)} {' '.join(parts)} = {number(total)}"
     if scale.odds_ratios:
         odds = float(np.exp(total))

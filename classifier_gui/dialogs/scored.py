@@ -1,0 +1,37 @@
+"""What came of scoring a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog
+
+from classifier_gui import theme
+from classifier_gui.theme import GAP
+from classifier_gui.views.blocks import BlockList
+from classifier_gui.widgets.basic import ElidedLabel, button, column, label, row, scrolling, tooltip
+from core.blocks import Block
+
+if TYPE_CHECKING:
+    from classifier_gui.window import Window
+
+
+class ScoredDialog(QDialog):
+    def __init__(self, window: "Window", target: Path, blocks: Sequence[Block]) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Score a file")
+        content = BlockList(window.workspace)
+        content.show_blocks(blocks)
+        where = ElidedLabel(f"In {target.parent}", "caption")
+        where.setToolTip(tooltip(str(target)))
+        close = button("Close", self.accept, "primary")
+        close.setDefault(True)
+        footer = row(where, close)
+        footer.setStretch(0, 1)
+        heading = label(f"Wrote {target.name}", "heading", wrap=True)
+        self.setLayout(column(heading, scrolling(column(content)), footer, spacing=12, margin=3 * GAP))
+        close.setFocus()
+        px = theme.current().px
+        self.resize(QSize(px(800), px(620)).boundedTo(window.size()))
