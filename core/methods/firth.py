@@ -79,7 +79,7 @@ def fit_firth(design: Design, start: Fit | None) -> RegressionFit:
     solution = minimise(penalised, _start(design, objective, start), approximate=True)
     plain = objective.evaluate(solution.point, False)
     if not solution.converged:
-        notes += (unconverged_note(design, solution.iterations),)
+        notes += (unconverged_note(design, objective, solution),)
     covariance = covariance_at(objective, solution.point) if solution.converged else None
     fit = assemble(design, objective, replace(solution, loss=plain.loss), covariance, notes)
     null = -2 * float(design.counts @ np.log((design.counts + 0.5) / (design.total + 1)))

@@ -90,10 +90,11 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> LinearFit:
         point = point - inverse @ here.gradient
         here = objective.evaluate(point, False)
 
+    solution = Solution(point, here.loss, inverse, sound, 1)
     df = design.total - objective.size
     covariance = None
     if not sound:
-        notes += (unconverged_note(design, 2),)
+        notes += (unconverged_note(design, objective, solution),)
     elif df <= 0 or here.loss < 1e-20 * design.total:
         cause = "has as many coefficients as there are cases" if df <= 0 else f"gives {design.response} exactly"
         notes += (warning(f"The equation {cause}, so nothing is left to estimate its standard errors from."),)
@@ -112,7 +113,7 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> LinearFit:
             f"The fitted line is outside 0 to 1 for {amount} of the training cases, where it cannot be a probability."
         )
         notes += (Note(text, fixes=(use_method("Use logistic regression", "logistic"),)),)
-    general = assemble(design, objective, Solution(point, here.loss, inverse, sound, 1), covariance, notes)
+    general = assemble(design, objective, solution, covariance, notes)
     general = replace(general, null_deviance=float(design.counts.prod()) / design.total, estimator="least squares")
     return LinearFit(**{field.name: getattr(general, field.name) for field in fields(general)}, outside=share)
 

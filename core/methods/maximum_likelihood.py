@@ -1,6 +1,6 @@
 """Fits a likelihood without a penalty, and takes it to its limit if the data are separated."""
 
-import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,11 +36,10 @@ def fit_likelihood(
     if not solution.converged:
         report("Checking for separation")
         margins = Margins(objective)
-        for hint in (solution.point, None):
-            separation = find_separation(margins, hint)
-            ending = _finish(objective, solution, separation)
-            if ending.converged:
-                break
+        separation = find_separation(margins, solution.point)
+        ending = _finish(objective, solution, separation)
+        if not ending.converged and (thorough := find_separation(margins, None)):
+            separation, ending = thorough, _finish(objective, solution, thorough)
         solution = replace(ending, iterations=solution.iterations + ending.iterations)
         if separation:
             objective = objective.on(replace(objective.rows, certain=separation.certain))
@@ -48,7 +47,7 @@ def fit_likelihood(
 
     covariance = None
     if not solution.converged:
-        notes += (unconverged_note(design, solution.iterations, remedies),)
+        notes += (unconverged_note(design, objective, solution, remedies),)
     elif separation:
         covariance = invert(objective.information(solution.point), separation.free)[0]
     else:
@@ -78,13 +77,12 @@ def covariance_at(objective: Objective, point: Floats, inverse: Floats | None = 
     first = np.flatnonzero((positions >= 0) & (equations == equations[-1]))
     errors = np.sqrt(inverse.diagonal()[first])
     correlation = inverse[first][:, first] / errors / errors[:, None]
-    try:
-        factor = np.linalg.cholesky(correlation)
-    except np.linalg.LinAlgError:
-        return inverse
-    if factor.diagonal().min(initial=1) > 1e-3:
-        return inverse
-    rotation = factor * errors[:, None]  # Takes slopes of the turned columns to those of a point.
+    with suppress(np.linalg.LinAlgError):
+        if np.linalg.cholesky(correlation).diagonal().min(initial=1) > 1e-3:
+            return inverse
+    sizes, axes = np.linalg.eigh(correlation + correlation.T)
+    # Takes slopes of the turned columns to those of a point.
+    rotation = errors[:, None] * axes * np.sqrt(np.abs(sizes) + 1e-15)
     turned = objective.on(replace(rows, rotation=rotation.T / rows.spread, spread=np.ones(rows.width)))
     back = np.eye(objective.size)
     for equation in np.unique(equations[positions >= 0]):
@@ -93,11 +91,18 @@ def covariance_at(objective: Objective, point: Floats, inverse: Floats | None = 
     return back @ invert(turned.information(np.linalg.solve(back, point).astype(float)))[0] @ back.T
 
 
-def unconverged_note(design: Design, iterations: int, remedies: tuple[Action, ...] = ()) -> Note:
-    text = (
-        f"The fit of {design.response} did not converge in {iterations} iterations, so its estimates are not final "
-        "and have no standard errors. Look for predictors that nearly duplicate each other, or for extreme values."
-    )
+def unconverged_note(
+    design: Design, objective: Objective, solution: Solution, remedies: tuple[Action, ...] = ()
+) -> Note:
+    text = f"The fit of {design.response} did not converge, so its estimates are not final and have no standard errors."
+    positions, _ = objective.layout
+    if solution.inverse is not None and objective.rows.width:
+        doubts = np.abs(solution.inverse.diagonal()) * (positions >= 0)
+        vague = objective.rows.columns[np.unique(positions[(doubts >= doubts.max() / 100) & (positions >= 0)])]
+        text += (
+            f" The data hardly settle the effect of {wording.listing(design.names[column] for column in vague)}: "
+            "look there for extreme values, near duplicates, or classes that barely overlap."
+        )
     return warning(text, *remedies)
 
 
@@ -211,7 +216,7 @@ def assemble(
         cases=design.total,
         deviance=2 * solution.loss,
         null_deviance=null_deviance(design.counts),
-        converged=solution.converged and math.isfinite(solution.loss),
+        converged=solution.converged,
         iterations=solution.iterations,
     )
     if likelihood.equations > 1 or design.whole is not None:

@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats
 from core.methods.objective import Evaluation, Objective
 from core.progress import checkpoint
 
-MOST_ITERATIONS = 150
+MOST_ITERATIONS = 100
 _LEAST_PIVOT = 1e-14
 _LONGEST_STEP = 5.0  # In standard units, unless the point is itself further out.
 

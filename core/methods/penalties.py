@@ -68,7 +68,7 @@ def fit_penalised(design: Design, likelihood: Likelihood, settings: Settings) ->
     )
     notes = problem.redundancy.notes(design.encoding)
     if not problem.converged:
-        notes += (unconverged_note(design, problem.iterations),)
+        notes += (unconverged_note(design, problem.objective, solution),)
     estimator = f"the {penalty} penalty at λ = {wording.short(strength, 3)}"
     return replace(
         assemble(design, problem.objective, solution, None, notes),

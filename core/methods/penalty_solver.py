@@ -110,7 +110,8 @@ class PenalisedProblem:
             else:
                 break
             point, here, previous = point + step, there if refresh else replace(there, hessian=here.hessian), promise
-        self.converged = False
+        # Near separation, a weak penalty leaves a valley so flat that the steps never quite end.
+        self.converged &= promise < 1e-9 * level
         return point, point, here
 
 
