@@ -10,15 +10,30 @@ from typing import Literal
 from core.data.dataset import Dataset
 from core.data.readers import packages
 from core.data.readers.batch import Batch
+from core.data.readers.cells import Grid, Row
 from core.data.readers.declared import BATCH_ROWS, DeclaredTypist
 from core.data.readers.delimited import DelimitedText
 from core.data.readers.margins import TextTable
-from core.data.readers.options import Ambiguous, ReadOptions
+from core.data.readers.options import AUTOMATIC, Ambiguous, ReadOptions, Unreadable
 from core.data.readers.source import Source
 from core.data.readers.typist import Typist
 from core.notes import Refusal
 
-__all__ = ["FILE_SUFFIXES", "Ambiguous", "Batch", "ReadOptions", "read_batches", "read_pasted", "read_table"]
+__all__ = [
+    "FILE_SUFFIXES",
+    "PASTED",
+    "Ambiguous",
+    "Batch",
+    "Format",
+    "ReadOptions",
+    "format_of",
+    "read_batches",
+    "read_head",
+    "read_pasted",
+    "read_preview",
+    "read_table",
+    "sheets_in",
+]
 
 Format = Literal["text", "workbook", "parquet", "labelled", "r"]
 
@@ -30,16 +45,16 @@ FILE_SUFFIXES = (
 PASTED = "Pasted table"
 
 
-def read_table(path: Path, options: ReadOptions = ReadOptions()) -> Dataset:
+def read_table(path: Path, options: ReadOptions = AUTOMATIC) -> Dataset:
     with _refusing_damage(path):
         return _typist(path, options).dataset()
 
 
-def read_pasted(text: str, options: ReadOptions = ReadOptions()) -> Dataset:
+def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Dataset:
     return _typist(text, options).dataset()
 
 
-def read_batches(path: Path, options: ReadOptions = ReadOptions()) -> Iterator[Batch]:
+def read_batches(path: Path, options: ReadOptions = AUTOMATIC) -> Iterator[Batch]:
     """The file in runs of rows. Text and Parquet take the same memory however long they are."""
     with _refusing_damage(path):
         yield from _typist(path, options).batches()
@@ -74,21 +89,32 @@ def sheets_in(origin: Path | str) -> list[str]:
     from core.data.readers.workbook import sheet_names
 
     with _refusing_damage(origin):
-        return sheet_names(origin) if form == "workbook" else list(packages.r_frames(origin, ReadOptions()))
+        return sheet_names(origin) if form == "workbook" else list(packages.r_frames(origin, AUTOMATIC))
 
 
-def _typist(origin: Path | str, options: ReadOptions, preview: bool = False) -> Typist | DeclaredTypist:
+def read_head(origin: Path | str, options: ReadOptions) -> list[Row]:
+    """The first rows of a text or a sheet, as they stand in the file."""
+    with _refusing_damage(origin):
+        grid = _grid(origin, options, preview=True)
+    return grid.head if grid else []
+
+
+def _grid(origin: Path | str, options: ReadOptions, preview: bool) -> Grid | None:
+    if isinstance(origin, str):
+        return DelimitedText(Source(PASTED, origin.encode(errors="replace"), "utf-8"), options, preview)
     form = format_of(origin)
-    if isinstance(origin, str) or form == "text":
-        if isinstance(origin, str):
-            source = Source(PASTED, origin.encode(errors="replace"), "utf-8")
-        else:
-            source = Source(origin.name, origin, options.encoding)
-        return Typist(TextTable(DelimitedText(source, options, preview), options.header_row), options)
     if form == "workbook":
         from core.data.readers.workbook import Sheet
 
-        return Typist(TextTable(Sheet(origin, options, preview), options.header_row), options)
+        return Sheet(origin, options, preview)
+    return DelimitedText(Source(origin.name, origin, options.encoding), options, preview) if form == "text" else None
+
+
+def _typist(origin: Path | str, options: ReadOptions, preview: bool = False) -> Typist | DeclaredTypist:
+    if grid := _grid(origin, options, preview):
+        return Typist(TextTable(grid, options.header_row), options)
+    origin = Path(origin)
+    form = format_of(origin)
     if form == "parquet":
         table = packages.read_parquet(origin)
     else:
@@ -107,9 +133,9 @@ def _refusing_damage(origin: Path | str) -> Iterator[None]:
     except (Refusal, MemoryError):
         raise
     except FileNotFoundError:
-        raise Refusal(f"There is no file {origin}.") from None
+        raise Unreadable(f"There is no file {origin}.") from None
     except (IsADirectoryError, PermissionError) as error:
-        raise Refusal(f"{origin} cannot be opened: {error.strerror}.") from None
+        raise Unreadable(f"{origin} cannot be opened: {error.strerror}.") from None
     except Exception as error:
         cause = (str(error).splitlines() or [type(error).__name__])[0][:200].rstrip(".")
-        raise Refusal(f"{name} could not be read, and may be damaged or in another format ({cause}).") from error
+        raise Unreadable(f"{name} could not be read, and may be damaged or in another format ({cause}).") from error

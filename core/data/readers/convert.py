@@ -13,11 +13,11 @@ from core.data.dataset import Column, Kind
 from core.data.readers.arrow import Text, as_text, lengths, pick, trim
 from core.data.readers.cells import Cells
 from core.data.readers.conventions import Conventions
-from core.data.readers.dates import read_dates
+from core.data.readers.dates import have_short_years, read_dates
 from core.data.readers.labels import Labels
 from core.data.readers.missing import is_missing, numeric_codes
-from core.data.readers.numbers import read_numbers
-from core.data.readers.options import ReadOptions
+from core.data.readers.numbers import CURRENCY_FORM, read_numbers
+from core.data.readers.options import AUTOMATIC, ReadOptions
 from core.notes import Note, warning
 from core.progress import checkpoint
 
@@ -28,6 +28,7 @@ _FORMS = {
     "currency": "currency signs were dropped",
     "brackets": "amounts in brackets were read as negative",
     "thousands": "thousands marks were dropped",
+    "short years": "two-digit years were read as 1969 to 2068",
 }
 
 
@@ -92,10 +93,6 @@ class Converter:
     def missing_spellings(self) -> list[str]:
         return list(self._missing.first_lines)
 
-    @property
-    def share_unread(self) -> float:
-        return self.unread.count / max(1, self.unread.count + self._read)
-
     def notes(self) -> list[Note]:
         notes = list(self._label_notes)
         if forms := [words for form, words in _FORMS.items() if self._forms[form]]:
@@ -103,6 +100,13 @@ class Converter:
         if 0 < self._forms["percent"] < self._read - self._forms["zero"]:
             notes.append(
                 warning(f"In “{self.name}”, only some cells have a percent sign. The rest were not divided by 100.")
+            )
+        if (
+            len(signs := [form.removeprefix(CURRENCY_FORM) for form in self._forms if form.startswith(CURRENCY_FORM)])
+            > 1
+        ):
+            notes.append(
+                warning(f"“{self.name}” mixes currencies, which were not converted: {wording.listing(signs)}.")
             )
         wanted = "number" if self.kind is Kind.NUMERIC else "date"
         for tally, one, many in (
@@ -142,6 +146,7 @@ class Converter:
         text = trim(text)
         values = read_dates(text, self._conventions.date_order(self.name, text))
         values[is_missing(text, self._options.missing)] = np.datetime64("NaT")
+        self._forms["short years"] += have_short_years(pick(text, np.flatnonzero(~np.isnat(values))))
         self._account_for(np.isnat(values), text, lines)
         return values
 
@@ -155,7 +160,7 @@ class Converter:
 
 
 def convert_text(
-    name: str, cells: Any, kind: Kind, options: ReadOptions = ReadOptions()
+    name: str, cells: Any, kind: Kind, options: ReadOptions = AUTOMATIC
 ) -> tuple[Column, tuple[Note, ...]]:
     """An Arrow string array as a column of that kind, with notes that name the cells which became missing."""
     text = as_text(cells)

@@ -27,7 +27,7 @@ _NAMED = (
 )
 _PATTERNS = (_YEAR_FIRST, _EITHER_ORDER, _DOTTED, *_NAMED)
 _ANY = "(?i)" + "|".join(re.sub(r"\?P<\w+>", "?:", pattern) for pattern in _PATTERNS)
-_LAST_SHORT_YEAR = 68  # As in POSIX: 68 is 2068, and 69 is 1969.
+_LAST_SHORT_YEAR = 68  # As in POSIX.
 
 
 def looks_like_date(cell: str) -> bool:
@@ -41,6 +41,10 @@ def look_like_dates(trimmed: Text) -> Bools:
 def needs_order(trimmed: Text) -> Bools:
     """Cells such as 03/02/2024. With points between the parts, the day comes first everywhere."""
     return matches(trimmed, "(?i)" + _EITHER_ORDER)
+
+
+def have_short_years(trimmed: Text) -> bool:
+    return not matches(trimmed, "[0-9]{4}").all()
 
 
 def read_dates(text: Text, order: DateOrder | None) -> Array:

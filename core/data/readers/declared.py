@@ -126,7 +126,7 @@ def _filled(array: Any, missing: Any) -> Array:
 def _numbers(name: str, cells: Any, options: ReadOptions) -> tuple[Column, list[Note]]:
     values = _filled(cells.cast(pa.float64(), safe=False).combine_chunks(), np.nan)
     notes = []
-    if infinite := np.count_nonzero(np.isinf(values)):
+    if infinite := int(np.isinf(values).sum()):
         notes.append(warning(f"In “{name}”, {wording.plural(infinite, 'infinite value')} became missing."))
     coded = np.isin(values, numeric_codes(options.missing))
     if coded.any():

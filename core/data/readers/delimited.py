@@ -18,7 +18,7 @@ import pyarrow.csv
 from core import wording
 from core.data.readers.arrow import lengths
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
-from core.data.readers.options import SEPARATORS, Decimal, ReadOptions
+from core.data.readers.options import SEPARATORS, Decimal, ReadOptions, Unreadable
 from core.data.readers.separators import find_separator, split_rows
 from core.data.readers.source import Source
 from core.notes import Note, Refusal
@@ -33,7 +33,7 @@ _NO_SEPARATOR = "\x1f"
 
 @dataclass(frozen=True)
 class _Piece:
-    content: bytes
+    content: memoryview
     first_line: int
     line_count: int
     share_read: float
@@ -49,14 +49,14 @@ class DelimitedText:
         self._source, self._preview = source, preview
         start, share = next(source.pieces(_HEAD_BYTES), (b"", 1.0))
         if start.count(b"\0") > len(start) / 2 or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start[:4096])) > 8:
-            raise Refusal(f"{self.name} is not a table in a format that can be opened.")
-        text = start.decode(errors="ignore")
+            raise Unreadable(f"{self.name} is not a table in a format that can be opened.")
+        text = _without_lone_returns(start).decode(errors="replace")
         if share < 1:
             text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1] or text
         declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
         text = text[declared.end() :] if declared else text
         if re.match(r'\s*(<\?xml|<!doctype|<html|<table|%PDF|\{\s*"|\[\s*\{)', text, re.IGNORECASE):
-            raise Refusal(f"{self.name} holds JSON, HTML, XML or PDF, not delimited text. Export the table as CSV.")
+            raise Unreadable(f"{self.name} holds JSON, HTML, XML or PDF, not delimited text. Export the table as CSV.")
         self.separator = options.separator or (declared[1] if declared else find_separator(text))
         self._separator = self.separator or _NO_SEPARATOR
         if len(self._separator) != 1 or not self._separator.isascii() or self._separator in '"\r\n':
@@ -87,17 +87,15 @@ class DelimitedText:
             content = rest + content
             if last and content and not content.endswith(b"\n"):
                 content += b"\n"
-            # A CR at the very end may be half of a CRLF.
-            if b"\r" in content and _has_lone_returns(content):
-                content = re.sub(rb"\r(?!\n|\Z)", b"\n", content.replace(b"\r\r\n", b"\r\n"))
+            content = _without_lone_returns(content)
             start = 0
             while line < first_line and (after := content.find(b"\n", start) + 1):
                 start, line = after, line + 1
             end = max(start, self._last_boundary(content, start))
-            content, rest = content[start:end], content[end:]
-            count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
-            if content:
-                yield _Piece(content, line, count, share)
+            view, rest = memoryview(content)[start:end], content[end:]
+            count = int(np.count_nonzero(np.frombuffer(view, np.uint8) == ord("\n")))
+            if view:
+                yield _Piece(view, line, count, share)
             line += count
             if rest and (last or len(rest) > _LONGEST_RECORD):
                 raise self._unclosed(line)
@@ -139,15 +137,14 @@ class DelimitedText:
     def _parse_regular(self, piece: _Piece, width: int, fields: int) -> Cells | None:
         if self._padded:
             return None
+        is_ascii = np.frombuffer(piece.content, np.uint8).max() < 128
         names = [str(position) for position in range(fields)]
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(piece.content),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece.content) + 1, column_names=names),
                 pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False, newlines_in_values=True),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()), check_utf8=not piece.content.isascii()
-                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=not is_ascii),
             )
         except pa.ArrowInvalid:
             return None
@@ -158,7 +155,7 @@ class DelimitedText:
 
     def _parse_irregular(self, piece: _Piece, width: int) -> Cells:
         try:
-            text = piece.content.decode()
+            text = str(piece.content, "utf-8")
         except UnicodeDecodeError as error:
             raise self._source.undecodable(error, piece.first_line) from None
         rows = split_rows(text, self._separator, piece.first_line)
@@ -192,6 +189,10 @@ class DelimitedText:
         return Refusal(f"Line {line} of {self.name} opens a quote that is never closed.")
 
 
-def _has_lone_returns(content: bytes) -> bool:
+def _without_lone_returns(content: bytes) -> bytes:
+    """Every line then ends in LF, so that lines can be counted. A CR at the very end may be half of a CRLF."""
     data = np.frombuffer(content, np.uint8)
-    return bool(((data[:-1] == ord("\r")) & (data[1:] != ord("\n"))).any())
+    if b"\r" not in content or not ((data[:-1] == ord("\r")) & (data[1:] != ord("\n"))).any():
+        return content
+    whole = content.rstrip(b"\r")
+    return whole.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n") + content[len(whole) :]

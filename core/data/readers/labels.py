@@ -14,7 +14,7 @@ from core.data.readers.arrow import Text, among, pick, strings, to_numpy, trim
 from core.data.readers.missing import is_missing, labels_among_codes
 from core.data.readers.patience import cancellable
 from core.limits import MAX_LEVELS
-from core.notes import Note
+from core.notes import Note, warning
 from core.progress import checkpoint
 
 FEWEST_IDENTIFIERS = 6  # Fewer labels can all differ by chance.
@@ -78,7 +78,19 @@ class Labels:
         notes += [
             Note(f"In “{name}”, “{label}” was kept as a label, not read as missing.") for label in sorted(self.kept)
         ]
-        return Column.categorical(name, position[self.codes], levels), notes
+        return Column.categorical(name, position[self.codes], levels), notes + _near_twins(name, levels)
+
+
+def _near_twins(name: str, levels: list[str]) -> list[Note]:
+    """Levels that are probably one, but that differ in more than case and spacing."""
+    first: dict[str, str] = {}
+    for level in levels:
+        twin = first.setdefault(label_key(unicodedata.normalize("NFKC", level)).rstrip(".,;").replace(" ", ""), level)
+        if twin != level:
+            return [
+                warning(f"In “{name}”, “{twin}” and “{level}” are separate levels. Merge them if they mean the same.")
+            ]
+    return []
 
 
 def identifier_note(name: str, why: str) -> Note:

@@ -34,27 +34,33 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     if not rows:
         raise Refusal(f"{grid.name} is empty.")
     require_width(grid.name, max(len(row.cells) for row in rows))
+    opening, typed = _opening(rows)
     if header_row:
         top = next((index for index, row in enumerate(rows) if row.line == header_row), None)
         if top is None:
             raise Refusal(f"{unit.title()} {header_row} of {grid.name} is empty or too far down to be the header.")
         headed = True
     else:
-        top, headed = _find_top([row.cells[:_COLUMNS_JUDGED] for row in rows])
+        top, headed = _find_top(opening, typed)
         headed = headed and header_row is None
     notes = []
     if top:
         above = wording.listing((f"“{_excerpt(row)}”" for row in rows[:top]), 3)
         notes.append(Note(f"The table starts on {unit} {rows[top].line}. What is above it was left out: {above}."))
     body = rows[top + headed :]
+    if headed and top + 3 < len(opening) and _gives_units(opening[top + 1], typed):
+        notes.append(Note(f"Left out {unit} {body[0].line}, which describes the columns: “{_excerpt(body[0])}”."))
+        body = body[1:]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
     if not headed:
         width = max(width, len(rows[top].cells))
-        notes.append(Note(f"No header was found on {unit} {rows[top].line}, so the columns were named by position."))
+        notes.append(Note(f"{unit.title()} {rows[top].line} was read as data, not as a header. Columns are numbered."))
         return Layout([f"Column {n + 1}" for n in range(width)], rows[top].line, [], set(range(width)), notes)
     header = rows[top].cells
     if width == len(header) + 1 and _starts_with_row_names(body, width):
         header = ["", *header]
+    while len(header) > max(width, 1) and not header[-1]:
+        header = header[:-1]
     names, renamed = name_columns(header)
     unnamed = {index for index, cell in enumerate(header) if not cell}
     first_line = body[0].line if body else rows[top].line + 1 + sum(cell.count("\n") for cell in header)
@@ -96,43 +102,56 @@ def _excerpt(row: Row) -> str:
     return text if len(text) <= 50 else text[:49] + "…"
 
 
-def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
+def _opening(rows: list[Row]) -> tuple[list[list[str]], list[int]]:
+    """The first rows as a rectangle, and the positions of its columns of numbers or dates."""
+    cut = [row.cells[:_COLUMNS_JUDGED] for row in rows[: 2 * _MOST_TITLE_ROWS]]
+    width = max(map(len, cut))
+    cells = [row + [""] * (width - len(row)) for row in cut]
+    return cells, [c for c in range(width) if sum(is_value(row[c]) - _is_word(row[c]) for row in _lower(cells)) > 0]
+
+
+def _lower(rows: list[list[str]]) -> list[list[str]]:
+    """Rows that are far enough down to be data."""
+    return rows[max(1, len(rows) // 2) :] or rows
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _find_top(rows: list[list[str]], typed: list[int]) -> tuple[int, bool]:
     """The first row of the table, and whether it is a header."""
-    width = max(map(len, rows))
-    rows = [row + [""] * (width - len(row)) for row in rows[: 2 * _MOST_TITLE_ROWS]]
-    lower = rows[max(1, len(rows) // 2) :] or rows
-    typed = [c for c in range(width) if sum(is_value(row[c]) - _is_word(row[c]) for row in lower) > 0]
-    usual = median(sum(map(bool, row)) for row in lower)
-
-    def filled(row: list[str]) -> int:
-        return sum(map(bool, row))
-
-    def is_data(row: list[str]) -> bool:
-        return filled(row) >= usual and sum(is_value(row[c]) for c in typed) > len(typed) / 2
-
+    usual = median(map(_filled, _lower(rows)))
+    wide = [index for index, row in enumerate(rows) if _filled(row) > usual / 2 and _filled(row) >= min(2, usual)]
+    top = wide[0] if wide else 0
     # Column names are words, even above numbers, and there are more of them than a title has.
-    data_start = next((index for index, row in enumerate(rows) if is_data(row)), len(rows))
-    above = range(min(data_start, _MOST_TITLE_ROWS)) if typed else range(0)
-    named = [i for i in above if filled(rows[i]) > usual / 2 and any(_is_word(rows[i][c]) for c in typed)]
-    if named and usual > 1:
-        top = max(named, key=lambda index: filled(rows[index]) + (not rows[index][0]))
-        first = next(index for index, row in enumerate(rows) if filled(row) > usual / 2)
-        if not (
-            first == top and _recurs(rows[top], rows[top + 1 :], typed) and any(is_value(rows[top][c]) for c in typed)
-        ):
-            return top, True
-    top = next((i for i, row in enumerate(rows) if filled(row) > usual / 2 and filled(row) >= min(2, usual)), 0)
-    if usual == 1 and typed and 0 < data_start <= _MOST_TITLE_ROWS and _is_word(rows[0][typed[0]]):
-        return 0, True
-    # R leaves out the name of its first column, so that a header of one name can stand above two columns.
-    if top == 1 and usual == 2 and typed and _is_word(rows[0][0]) and " " not in rows[0][0] and not rows[0][1]:
-        return 0, True
+    best = None
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if _filled(row) >= usual and sum(is_value(row[c]) for c in typed) > len(typed) / 2:
+            break
+        recurs = _recurs(row, rows[index + 1 :], typed)
+        if usual > 1 and any(_is_word(row[c]) for c in typed) and not recurs:
+            # Of two full rows of words, the upper names groups of columns, unless the lower only gives units.
+            plainly_names = recurs is False and usual > 2 and len(rows) - index > 5
+            score = (_filled(row) + (not row[0]), index if plainly_names else -index)
+            best = max(best, (score, index)) if best else (score, index)
+    if best and best[0][0] > usual / 2:
+        return best[1], True
     return top, not _looks_like_data(rows[top], rows[top + 1 :], typed)
+
+
+def _gives_units(row: list[str], typed: list[int]) -> bool:
+    """Whether the row under a header has words such as kg above the numbers, and nothing that data would have."""
+    words = [c for c in typed if _is_word(row[c])]
+    if len(row) < 2 or not words or any(map(is_value, row)):
+        return False
+    return len({row[c] for c in words}) > 1 or not any(_is_word(cell) for c, cell in enumerate(row) if c not in typed)
 
 
 def _recurs(first: list[str], rest: list[list[str]], typed: list[int]) -> bool | None:
     """Whether the row's labels turn up again below; None if no column has repeated labels to judge by."""
-    rest = [row for row in rest if row != first] or rest
+    if rest.count(first) < len(rest) / 5:  # Files that were joined repeat their header, but seldom.
+        rest = [row for row in rest if row != first]
     verdicts = []
     for position, cell in enumerate(first):
         below = [label_key(row[position]) for row in rest if row[position]]
@@ -150,7 +169,7 @@ def _looks_like_data(first: list[str], rest: list[list[str]], typed: list[int]) 
     # Years, or the positions that pandas writes, can be names too.
     whole = [int(first[c]) for c in typed if re.fullmatch("[0-9]{1,4}", first[c])]
     if len(whole) == len(typed) and not recurs:
-        counting = len(whole) > 2 and all(b - a == 1 for a, b in pairwise(whole))
+        counting = len(whole) > (1 if recurs is False else 2) and all(b - a == 1 for a, b in pairwise(whole))
         years = all(1900 <= n <= 2100 for n in whole) and all(a < b for a, b in pairwise(whole))
         return not (counting or (years and (len(whole) > 1 or recurs is False) and not _holds_years(rest, typed[0])))
     return True

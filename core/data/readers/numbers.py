@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,8 @@ from core.data.readers.arrow import Text, layout, matches, pick, to_numpy, trim
 from core.data.readers.options import Decimal
 
 EXACT_DIGITS = 15  # A float cannot keep every whole number that is longer.
+
+CURRENCY_FORM = "currency "  # Followed by its sign, among the forms that were met.
 
 _SPACES = " \xa0\u2009\u202f"
 _GAP = f"[{_SPACES}]*"
@@ -26,6 +28,7 @@ _DECORATED = (
     rf"(?P<after>[-)]?{_GAP}(?:%|{_CURRENCY})?{_GAP}\)?)$"
 )
 _INFINITE = r"(?i)^[-−+]?(inf|infinity|∞|1\.#inf)$"
+_CODE = f"^(0[0-9]+|[0-9]{{{EXACT_DIGITS + 1},}})$"
 _LOOKS_LIKE_NUMBER = re.compile(_DECORATED)
 
 
@@ -33,7 +36,7 @@ _LOOKS_LIKE_NUMBER = re.compile(_DECORATED)
 class Numbers:
     values: Floats  # NaN wherever the cell is not a number.
     codes: Ints  # The rows whose digits a number would not keep: 007, or a 19-digit account.
-    forms: Counter[str] = field(default_factory=Counter)  # What was met besides digits, and how often.
+    forms: Counter[str]  # What was met besides digits, and how often.
 
 
 def looks_like_number(cell: str) -> bool:
@@ -43,48 +46,48 @@ def looks_like_number(cell: str) -> bool:
 
 def read_numbers(text: Text, decimal: Decimal) -> Numbers:
     """Cheap readings come first, and each passes on only the cells that it cannot read."""
-    values, left, maybe_codes = _read_plain(text, decimal)
-    numbers = Numbers(values, maybe_codes)
+    values, left = _read_plain(text, decimal)
+    forms: Counter[str] = Counter()
+    suspects = _possible_codes(text, values)
     if len(left):
         rest = trim(pick(text, left))
-        values[left] = _read_written(rest, decimal, numbers.forms)
-        numbers.codes = np.union1d(maybe_codes, left[_maybe_codes(rest)])
-    if len(numbers.codes):
-        pattern = f"^(0[0-9]+|[0-9]{{{EXACT_DIGITS + 1},}})$"
-        numbers.codes = numbers.codes[matches(trim(pick(text, numbers.codes)), pattern)]
-    return numbers
+        values[left] = written = _read_written(rest, decimal, forms)
+        suspects = np.union1d(suspects, left[_possible_codes(rest, written)])
+    if len(suspects):
+        suspects = suspects[matches(trim(pick(text, suspects)), _CODE)]
+    return Numbers(values, suspects, forms)
 
 
 def _is_digit(characters: Ints) -> Bools:
     return characters - np.uint8(ord("0")) < 10
 
 
-def _maybe_codes(text: Text, values: Floats | None = None) -> Bools:
+def _possible_codes(text: Text, values: Floats) -> Ints:
+    """Whole numbers that are very large, or that start with a zero and another digit."""
     offsets, data = layout(text)
-    if len(data) < 2:
-        return np.zeros(len(text), np.bool_)
-    starts = offsets[:-1].astype(np.intp)
-    size = np.diff(offsets)
-    zero_first = (data.take(starts, mode="clip") == ord("0")) & _is_digit(data[1:].take(starts, mode="clip"))
-    return zero_first & (size > 1) | (size > EXACT_DIGITS if values is None else values >= 10**EXACT_DIGITS)
+    rows = np.flatnonzero(values == np.rint(values))
+    starts = offsets[rows].astype(np.intp)
+    zero_first = (data[starts] == ord("0")) & (offsets[1:][rows] - starts > 1)
+    zero_first[zero_first] = _is_digit(data[starts[zero_first] + 1])
+    return rows[zero_first | (values[rows] >= 10**EXACT_DIGITS)]
 
 
-def _read_plain(text: Text, decimal: Decimal) -> tuple[Floats, Ints, Ints]:
-    """Try the cells that end in a digit, all at once. Gives the values, the rows left to read, and possible codes."""
+def _read_plain(text: Text, decimal: Decimal) -> tuple[Floats, Ints]:
+    """Try all cells at once, or else all that end in a digit. Gives the values, and the rows left to read."""
     offsets, data = layout(text)
+    if decimal == ",":
+        # A comma becomes a point, and a point something that cannot be read.
+        data = data + (data == ord(",")).view(np.uint8) * np.uint8(2) + (data == ord(".")).view(np.uint8)
     filled = offsets[1:] > offsets[:-1]
-    values = None
+    buffers = pa.py_buffer(offsets), pa.py_buffer(data)
+    if filled.all() and (values := _cast(pa.StringArray.from_buffers(len(text), *buffers))) is not None:
+        return np.require(values, requirements="W"), np.empty(0, np.intp)
     if filled.any():
         plain = filled & _is_digit(data.take(offsets[1:] - 1, mode="clip"))
-        if decimal == ",":
-            # A comma becomes a point, and a point something that cannot be read.
-            data = data + (data == ord(",")).view(np.uint8) * np.uint8(2) + (data == ord(".")).view(np.uint8)
-        valid = None if plain.all() else pa.py_buffer(np.packbits(plain, bitorder="little"))
-        values = _cast(pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(data), valid))
-    if values is None:
-        return np.full(len(text), np.nan), np.flatnonzero(filled), np.empty(0, np.intp)
-    values = np.where(plain, values, np.nan)
-    return values, np.flatnonzero(filled & ~plain), np.flatnonzero(_maybe_codes(text, values))
+        valid = pa.py_buffer(np.packbits(plain, bitorder="little"))
+        if not plain.all() and (values := _cast(pa.StringArray.from_buffers(len(text), *buffers, valid))) is not None:
+            return np.where(plain, values, np.nan), np.flatnonzero(filled & ~plain)
+    return np.full(len(text), np.nan), np.flatnonzero(filled)
 
 
 def _cast(text: Text) -> Floats | None:
@@ -118,6 +121,9 @@ def _read_decorated(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats
     read = ~np.isnan(values)
     found = {"brackets": opened, "percent": percent, "currency": matches(text, _CURRENCY)}
     forms.update({form: int(np.count_nonzero(rows & read)) for form, rows in found.items()})
+    if (priced := found["currency"] & read).any():
+        signs = pc.extract_regex(pick(text, np.flatnonzero(priced)), f"(?P<sign>{_CURRENCY})").field("sign")
+        forms.update(f"{CURRENCY_FORM}{sign}" for sign in signs.unique().to_pylist())
     return values
 
 

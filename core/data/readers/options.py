@@ -51,6 +51,13 @@ class ReadOptions:
         return found
 
 
+AUTOMATIC = ReadOptions()
+
+
+class Unreadable(Refusal):
+    """The file is absent, damaged or no table at all, so no option would help."""
+
+
 class Ambiguous(Refusal):
     """The file can be read in more than one way. `option` names the field of ReadOptions that settles it."""
 

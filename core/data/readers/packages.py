@@ -170,7 +170,7 @@ def _r_classed(name: str, column: _Classed, notes: list[Note]) -> Any:
         codes = pc.subtract(cells, 1).cast(pa.int32())
         return pa.DictionaryArray.from_arrays(codes, pa.array(levels, pa.string()), ordered="ordered" in classes)
     if "haven_labelled" in classes:
-        named = attributes.get("labels")
+        named: Any = attributes.get("labels")
         if not hasattr(named, "coords"):
             return cells
         labels = dict(zip(named.to_numpy().tolist(), named.coords[named.dims[0]].to_numpy().tolist(), strict=True))

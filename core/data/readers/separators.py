@@ -30,7 +30,7 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
 
 def find_separator(text: str) -> str | None:
     """The separator that gives the most even rows and the cleanest cells; None if there is one column."""
-    scores = {}
+    scores: dict[str, float] = {}
     for separator in SEPARATORS.values():
         if separator in text and not (separator == " " and scores) and (score := _score(text, separator)):
             scores[separator] = score

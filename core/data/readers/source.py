@@ -13,7 +13,7 @@ from core.notes import Note, Refusal
 from core.progress import checkpoint
 
 _GZIP = b"\x1f\x8b"
-_SAMPLE_BYTES = 1 << 16
+_SAMPLE_BYTES = 1 << 17
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 

@@ -161,7 +161,8 @@ class Typist:
             if either.mean() < 0.5:
                 dates = look_like_dates(sample)
                 return Kind.DATE if dates.mean() >= _MOSTLY or _one_stray(~dates) else None, ""
-            values = read_numbers(sample, self._conventions.decimal(sample)).values
+        if (decimal := self._conventions.decimal(sample)) != ".":
+            values = read_numbers(sample, decimal).values
         unread = np.isnan(values)
         if not unread.any():
             return Kind.NUMERIC, ""

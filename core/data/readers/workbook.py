@@ -17,10 +17,12 @@ from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import Decimal, ReadOptions
 from core.data.readers.patience import cancellable
 from core.data.readers.sheets import choose_sheet
+from core.notes import Note
 from core.progress import checkpoint
 
 _BLOCK_CELLS = 20_000
 _BLOCKS_JOINED = 25
+_PREVIEW_ROWS = 2_000
 
 
 def _open(path: Path) -> CalamineWorkbook:
@@ -39,6 +41,16 @@ def sheet_names(path: Path) -> list[str]:
     return list(_sheets(_open(path)))
 
 
+def _merged_down(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the position and last row of each cell that is merged with those below it."""
+    found: dict[int, list[tuple[int, int]]] = {}
+    first_column = sheet.start[1] if sheet.start else 0
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and bottom > top and 0 <= left - first_column < sheet.width:
+            found.setdefault(top + 1, []).append((left - first_column, bottom + 1))
+    return found
+
+
 class Sheet:
     unit = "row"
     separator: str | None = None
@@ -50,11 +62,14 @@ class Sheet:
         loaded: dict[str, CalamineSheet] = {}
 
         def shape(name: str) -> tuple[int, int]:
-            loaded[name] = cancellable(lambda: book.get_sheet_by_name(name))
+            loaded[name] = cancellable(lambda: book.get_sheet_by_name(name, load_merged_cells=True))
             return (loaded[name].height, loaded[name].width) if visible[name] else (0, 0)
 
         chosen, self.notes = choose_sheet(self.name, "sheet", list(visible), shape, options.sheet)
         self._sheet = loaded[chosen]
+        self._merged_down = _merged_down(self._sheet)
+        if self._merged_down:
+            self.notes.append(Note("A cell that is merged down several rows was read as the value of each."))
         require_width(self.name, self._sheet.width)
         self.decimal: Decimal | None = options.decimal or "."
         self.head = list(islice((row for row in self._rows() if any(map(str.strip, row.cells))), HEAD_ROWS))
@@ -73,9 +88,15 @@ class Sheet:
     def _values(self) -> Iterator[tuple[int, list[Any]]]:
         if self._sheet.start is None:
             return
-        rows = self._sheet.iter_rows(preserve_errors=True)
-        for line, values in enumerate(islice(rows, 2_000 if self._preview else None), 1):
+        rows: Iterator[list[Any]] = self._sheet.iter_rows(preserve_errors=True)
+        spreading: dict[int, tuple[int, Any]] = {}
+        for line, values in enumerate(islice(rows, _PREVIEW_ROWS if self._preview else None), 1):
             checkpoint()
+            spreading = {position: span for position, span in spreading.items() if span[0] >= line}
+            for position, last_line in self._merged_down.get(line, ()):
+                spreading[position] = last_line, values[position]
+            for position, (_, value) in spreading.items():
+                values[position] = value
             yield line, values
 
     def _rows(self) -> Iterator[Row]:
