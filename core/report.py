@@ -27,7 +27,7 @@ def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
     alone = len(analysis.project.models) == 1
     standard = (result for result in all_results() if result.standard and not (alone and result.tab is Tab.COMPARE))
     # The decision panel's confusion matrix opens the evaluation.
-    tabs = [tab for tab in Tab if tab is not Tab.DECISION]
+    tabs: list[Tab] = [tab for tab in Tab if tab is not Tab.DECISION]
     tabs.insert(tabs.index(Tab.EVALUATE), Tab.DECISION)
     ordered = sorted(standard, key=lambda result: tabs.index(result.tab))
     return tuple(ReportItem(result.id) for result in ordered if result.applies_to(analysis))

@@ -1,6 +1,5 @@
 """Commands that take results out: to the clipboard, to files, into the report, and as code."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -123,8 +122,7 @@ def export_document(window: "Window", document: Document, path: Path) -> None:
 def _report_command(suffix: str, label: str, rank: int) -> Command:
     def ask(window: "Window", _: object) -> None:
         def export(path: Path) -> None:
-            done: Callable[[Document], None] = partial(export_document, window, path=path)
-            window.analyse(build_report, done, "Writing the report")
+            window.analyse(build_report, partial(export_document, window, path=path), "Writing the report")
 
         stem = f"{Path(window.workspace.project.data.name).stem} report"
         choose_destination(window, "Export the report", stem, {suffix: REPORT_FILES[suffix]} | REPORT_FILES, export)

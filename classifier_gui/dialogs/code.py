@@ -33,7 +33,8 @@ class CodeDialog(QDialog):
         self._window = window
         self._language = next(iter(LANGUAGES.values()))
         self._code = ""
-        self.view = QPlainTextEdit(readOnly=True, accessibleName="Code")
+        self.view = QPlainTextEdit(readOnly=True)
+        self.view.setAccessibleName("Code")
         self.view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._comments = _Comments(self.view.document())
@@ -49,7 +50,10 @@ class CodeDialog(QDialog):
         self._offer("", "")
 
     def _segment(self, language: Language) -> QToolButton:
-        segment = styled(QToolButton(text=language.label, checkable=True, autoExclusive=True), "segment")
+        segment = styled(QToolButton(), "segment")
+        segment.setText(language.label)
+        segment.setCheckable(True)
+        segment.setAutoExclusive(True)
         segment.setMinimumWidth(64)
         segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         segment.setChecked(language is self._language)

@@ -18,9 +18,11 @@ class NoteDialog(FormDialog):
             super().__init__(parent, "Note", "Without a heading, it runs on from the section before.")
         self._item, self._done = item, done
         heading, body = ("", item.text) if item.result else split_note(item.text)
-        self._heading = QLineEdit(heading, self, placeholderText="Heading", accessibleName="Heading")
+        self._heading = QLineEdit(heading, self, placeholderText="Heading")
+        self._heading.setAccessibleName("Heading")
         self._heading.setVisible(not item.result)
-        self._body = QPlainTextEdit(body, placeholderText="Text", accessibleName="Text", tabChangesFocus=True)
+        self._body = QPlainTextEdit(body, placeholderText="Text", tabChangesFocus=True)
+        self._body.setAccessibleName("Text")
         self.form.addRow(self._heading)
         self.form.addRow(self._body)
         self._heading.textChanged.connect(self._check)

@@ -43,8 +43,10 @@ def section_strips(section: Section, number: int) -> Iterator[Strip]:
         yield from heading
     yield from paragraph(section.subtitle, CAPTION, 0, keep=True)
     # A few words that lead into a section's first table or figure stay with it.
-    leading = list(takewhile(lambda block: isinstance(block, Text), section.blocks)) if section.title else []
-    leads_in = len(leading) < len(section.blocks) and sum(len(b.text) for b in leading if isinstance(b, Text)) < 500
+    leading = list(takewhile(lambda block: isinstance(block, Text | Note), section.blocks)) if section.title else []
+    leads_in = (
+        len(leading) < len(section.blocks) and sum(len(b.text) for b in leading if isinstance(b, Text | Note)) < 500
+    )
     for index, block in enumerate(section.blocks):
         for strip in _block_strips(block):
             strip.keep |= leads_in and index < len(leading)

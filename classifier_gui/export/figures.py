@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
@@ -18,10 +19,10 @@ _MOST_VECTOR_POINTS = 3000  # More would make a page slow to write and to open, 
 Size = tuple[int, int]
 
 
-def paint(figure: Figure, painter: QPainter, area: QRectF) -> None:
+def paint(figure: Figure, painter: QPainter, area: QRectF, scale: float = 1.0) -> None:
     from classifier_gui.plot.canvas import paint_figure
 
-    paint_figure(figure, painter, area, (round(area.width()), round(area.height())), LIGHT)
+    paint_figure(figure, painter, area, (round(area.width()), round(area.height())), replace(LIGHT, scale=scale))
 
 
 def is_crowded(figure: Figure) -> bool:
@@ -32,11 +33,9 @@ def figure_image(figure: Figure, size: Size, scale: float = PRINT_SCALE) -> QIma
     """It records its resolution, so a document that takes it in shows it at the right size."""
     image = QImage(QSize(*size) * scale, QImage.Format.Format_RGB32)
     image.fill(LIGHT.color("surface"))
-    # Markers and lines are sized in screen pixels, so they would ignore a scaled painter.
-    image.setDevicePixelRatio(scale)
     with QPainter(image) as painter:
-        paint(figure, painter, QRectF(0, 0, *size))
-    image.setDevicePixelRatio(1)
+        # Markers and lines are sized in the device's pixels, so they would ignore a scaled painter.
+        paint(figure, painter, QRectF(image.rect()), scale)
     image.setDotsPerMeterX(round(CSS_DPI * scale * _INCHES_IN_A_METRE))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
@@ -61,13 +60,14 @@ def figure_svg(figure: Figure, size: Size) -> bytes:
     generator.setDescription(MADE_WITH)
     with QPainter(generator) as painter:
         paint(figure, painter, area)
-    return bytes(buffer.data().data())
+    return bytes(buffer.data().data()).replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')
 
 
 def figure_pdf(figure: Figure, size: Size) -> bytes:
     buffer = QBuffer()
     page = QPageSize(QSizeF(*size) / CSS_DPI, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
     with writing_pdf(buffer, page, figure.title) as (_, painter):
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         paint(figure, painter, QRectF(0, 0, *size))
     return bytes(buffer.data().data())
 
@@ -83,5 +83,4 @@ def writing_pdf(buffer: QBuffer, page: QPageSize, title: str) -> Iterator[tuple[
     writer.setTitle(title)
     writer.setCreator(MADE_WITH)
     with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         yield writer, painter

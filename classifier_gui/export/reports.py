@@ -39,23 +39,28 @@ def _with_pictures(document: Document, write: Callable[[Document, Pictures], byt
 
 def _pdf(document: Document) -> Drawing[Rest]:
     pages = yield from paginate(document)
+    images = {}
+    for figure, size in sized_figures(document):
+        if figures.is_crowded(figure):
+            images[figure] = figures.figure_image(figure, size)
+            yield
+
+    def print_plot(painter: QPainter, plot: Plot) -> None:
+        if plot.figure in images:
+            painter.drawImage(plot.area, images[plot.figure])
+        else:
+            figures.paint(plot.figure, painter, plot.area)
+
     buffer = QBuffer()
     with figures.writing_pdf(buffer, paper_size(), document.title) as (writer, painter):
         for page in pages.pages:
             if page is not pages.pages[0]:
                 writer.newPage()
             for corner, strip in page:
-                paint_strip(painter, corner, strip, _print_plot)
+                paint_strip(painter, corner, strip, print_plot)
                 yield
     content = bytes(buffer.data().data())
     return lambda: content
-
-
-def _print_plot(painter: QPainter, plot: Plot) -> None:
-    if figures.is_crowded(plot.figure):
-        painter.drawImage(plot.area, figures.figure_image(plot.figure, plot.size))
-    else:
-        figures.paint(plot.figure, painter, plot.area)
 
 
 FORMATS: dict[str, Callable[[Document], Drawing[Rest]]] = {

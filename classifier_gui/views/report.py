@@ -55,7 +55,8 @@ class _Outline(QListWidget):
     removed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Sections of the report")
+        super().__init__()
+        self.setAccessibleName("Sections of the report")
         styled(self, "plain")
         self.setIconSize(QSize(16, 16))
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)

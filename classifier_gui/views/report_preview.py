@@ -22,7 +22,8 @@ class ReportPreview(QAbstractScrollArea):
     shown = Signal()
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Report preview")
+        super().__init__()
+        self.setAccessibleName("Report preview")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or its coming would change the zoom.
         self.verticalScrollBar().setSingleStep(32)

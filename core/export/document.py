@@ -46,6 +46,8 @@ def printable(blocks: Iterable[Block]) -> list[Block]:
     for block in blocks:
         parts = [_without_hints(part) for part in flatten([block]) if not isinstance(part, Controls)]
         if len(parts) > 1 and all(isinstance(part, Figure) for part in parts):
+            if kept and isinstance(kept[-1], Row):  # Rows of three are paired off anew.
+                parts[:0] = flatten([kept.pop()])
             kept += [Row(parts[start : start + 2]) for start in range(0, len(parts), 2)]
         else:
             kept += [part for part in parts if not isinstance(part, Text) or part.text]

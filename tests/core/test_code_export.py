@@ -188,6 +188,8 @@ def test_python(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The script's libraries may warn of separation and the like.
+        warnings.simplefilter("error", DeprecationWarning)
+        warnings.simplefilter("error", FutureWarning)
         made = runpy.run_path(str(script))
     rows = made.get("test", made["train"])["row"]
     assert_reproduces(name, rows, made["shares"], made["confusion"], capsys.readouterr().out)
@@ -199,7 +201,8 @@ for (script in Sys.glob("*.R")) {
   found <- tryCatch({
     printed <- capture.output(suppressWarnings(source(script, made)))
     rows <- if (is.null(made$test)) made$train$row else made$test$row
-    list(rows = rows, probabilities = unname(made$shares), confusion = unname(made$confusion), printed = tail(printed, 1))
+    list(rows = rows, probabilities = unname(made$shares), confusion = unname(made$confusion),
+         printed = tail(printed, 1))
   }, error = conditionMessage)
   jsonlite::write_json(found, sub("R$", "json", script), digits = NA, auto_unbox = TRUE)
 }

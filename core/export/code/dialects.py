@@ -117,7 +117,7 @@ PYTHON = Dialect(
         "quarter": "{x}.dt.quarter",
         "month": "{x}.dt.month",
         "day": "{x}.dt.day",
-        "weekday": "({x}.dt.weekday + 1)",
+        "weekday": "({x}.dt.day_of_week + 1)",
         "hour": "{x}.dt.hour",
         "days": '({x} - pd.Timestamp("1970-01-01")).dt.days',
     },
