@@ -78,7 +78,7 @@ def test_encodings_that_excel_writes(tmp_path, encoding, pack):
 def test_another_code_page_is_named(tmp_path):
     (tmp_path / "t.csv").write_bytes("город\nОмск\nОмск\n".encode("cp1251"))
     assert contents(read_table(tmp_path / "t.csv", ReadOptions(encoding="cp1251"))) == {"город": ["Омск", "Омск"]}
-    with pytest.raises(Ambiguous, match="Line 1"):
+    with pytest.raises(Ambiguous, match=r"Line 2 .* utf-8"):
         read_table(tmp_path / "t.csv", ReadOptions(encoding="utf-8"))
     with pytest.raises(Refusal, match="not a known encoding"):
         read_table(tmp_path / "t.csv", ReadOptions(encoding="zip"))

@@ -14,7 +14,7 @@ from core.arrays import Array, Bools, Ints
 
 Text: TypeAlias = Any  # An Arrow string array with no nulls.
 
-_DTYPES = {"double": np.float64, "int32": np.int32, "int64": np.int64, "uint8": np.uint8}
+_DTYPES = {pa.float64(): np.float64, pa.int32(): np.int32, pa.int64(): np.int64, pa.uint8(): np.uint8}
 
 
 def strings(items: Sequence[str]) -> Text:
@@ -28,7 +28,7 @@ def to_numpy(array: Any) -> Array:
     """A view of an array of numbers or booleans. What stands in the place of a null is arbitrary."""
     if array.type == pa.bool_():
         return to_numpy(array.cast(pa.uint8())).view(np.bool_)
-    return np.frombuffer(array.buffers()[1] or b"", _DTYPES[str(array.type)], array.offset + len(array))[array.offset :]
+    return np.frombuffer(array.buffers()[1] or b"", _DTYPES[array.type], array.offset + len(array))[array.offset :]
 
 
 def from_numpy(values: Array) -> Any:
@@ -61,6 +61,11 @@ def among(text: Text, items: Sequence[str]) -> Bools:
 def trim(text: Text) -> Text:
     """Without padding, be it spaces of any width or the NULs of fixed-width exports."""
     return pc.utf8_trim(text, " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff")
+
+
+def filled(array: Any, missing: Any) -> Array:
+    """An array of numbers, with `missing` for null."""
+    return np.where(to_numpy(array.is_null()), missing, to_numpy(array)) if array.null_count else to_numpy(array)
 
 
 def as_text(array: Any) -> Text:

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from threading import Lock
 
 import numpy as np
-import pyarrow as pa
 
-from core.data.readers.arrow import Text, layout, matches, pick, trim
+from core.data.readers.arrow import Text, layout, pick, trim
 from core.data.readers.cells import Cells
 from core.data.readers.dates import needs_order, read_dates
+from core.data.readers.missing import is_missing
 from core.data.readers.numbers import read_numbers
 from core.data.readers.options import Ambiguous, DateOrder, Decimal, ReadOptions
 from core.notes import Note
 from core.progress import checkpoint
 
-_SAMPLE_CELLS = 20_000
+_FIRST_ROWS = 500
+_CLEAR_LEAD = 5_000
 
 
 class Conventions:
@@ -35,7 +36,7 @@ class Conventions:
 
     def decimal(self, text: Text) -> Decimal:
         """The file's decimal mark. While the cells have neither mark, any will do."""
-        if self._decimal is None and _has_marks(text):
+        if self._decimal is None and _holds(text, b".,"):
             with self._deciding:
                 self._decimal = self._decimal or self._decide_decimal()
         return self._decimal or "."
@@ -51,31 +52,29 @@ class Conventions:
         return self._orders.get(name)
 
     def _decide_decimal(self) -> Decimal:
-        """The mark under which more cells are numbers, in the first block where that differs."""
+        """The mark under which more cells are numbers, in the first stretch of the file where that differs."""
         doubt: tuple[str, int, str] | None = None
         whole_beside_doubt = False
-        for block in self._blocks():
-            for most in dict.fromkeys([min(len(block), max(50, _SAMPLE_CELLS // len(self._names))), len(block)]):
-                lead = 0
-                for name, cells in zip(self._names, block.columns, strict=True):
-                    checkpoint()
-                    text = pa.concat_arrays([cells[:most]])
-                    if not _has_marks(text):
-                        continue
-                    point, comma = read_numbers(text, ".").values, read_numbers(text, ",").values
-                    by_point, by_comma = np.isfinite(point), np.isfinite(comma)
-                    if (by_point | by_comma).sum() < matches(text, r"[\pL\pN]{3}|[0-9]").sum() / 2:
-                        continue  # The odd number in a column of text proves nothing.
-                    lead += int(by_point.sum()) - int(by_comma.sum())
-                    if len(rows := np.flatnonzero(by_point & by_comma & (point != comma))):
-                        doubt = doubt or (name, int(block.lines[rows[0]]), text[rows[0]].as_py().strip())
-                        whole_beside_doubt |= bool(((point == comma) & (point != 0)).any())
-                if lead < 0:
-                    self.notes.append(Note("The comma was read as the decimal mark."))
-                if lead:
-                    return "." if lead > 0 else ","
-            if self._separator == ",":
-                break
+        for block in self._stretches():
+            if self._separator == "," and not any(_holds(text, b",") for text in block.columns):
+                return "."
+            lead = 0
+            for name, text in zip(self._names, block.columns, strict=True):
+                checkpoint()
+                if abs(lead) >= _CLEAR_LEAD or not _holds(text, b".,"):
+                    continue
+                point, comma = read_numbers(text, ".").values, read_numbers(text, ",").values
+                by_point, by_comma = np.isfinite(point), np.isfinite(comma)
+                if (by_point | by_comma).sum() < (~is_missing(trim(text))).sum() / 2:
+                    continue  # The odd number in a column of text proves nothing.
+                lead += int(by_point.sum()) - int(by_comma.sum())
+                if len(rows := np.flatnonzero(by_point & by_comma & (point != comma))):
+                    doubt = doubt or (name, int(block.lines[rows[0]]), text[rows[0]].as_py().strip())
+                    whole_beside_doubt |= bool(((point == comma) & (point != 0)).any())
+            if lead < 0:
+                self.notes.append(Note("The comma was read as the decimal mark."))
+            if lead or (doubt and self._separator == "," and len(block) > _FIRST_ROWS):
+                return "." if lead >= 0 else ","
         # Programs that write decimal commas do not separate with commas, and many write three decimals throughout.
         if doubt is None or self._separator == ",":
             return "."
@@ -90,6 +89,13 @@ class Conventions:
             ("Decimal point", "point"),
             ("Decimal comma", "comma"),
         )
+
+    def _stretches(self) -> Iterator[Cells]:
+        """The first few rows, which nearly always settle the matter, and then every block."""
+        for count, block in enumerate(self._blocks()):
+            if count == 0 and len(block) > _FIRST_ROWS:
+                yield block.take(np.arange(_FIRST_ROWS))
+            yield block
 
     def _decide_order(self, name: str) -> DateOrder | None:
         """The order under which more cells are dates: in this column, or else in the others."""
@@ -126,7 +132,6 @@ class Conventions:
         )
 
 
-def _has_marks(text: Text) -> bool:
+def _holds(text: Text, characters: bytes) -> bool:
     offsets, data = layout(text)
-    used = data[offsets[0] : offsets[-1]]
-    return bool(((used == ord(".")) | (used == ord(","))).any())
+    return any((data[offsets[0] : offsets[-1]] == character).any() for character in characters)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from core import wording
 from core.arrays import Array
 from core.data.dataset import Column, Dataset, Kind, label_key
-from core.data.readers.arrow import as_text, matches, to_numpy
+from core.data.readers.arrow import as_text, filled, matches
 from core.data.readers.batch import Batch, as_written
 from core.data.readers.convert import convert_text
 from core.data.readers.labels import Labels, identifier_note
@@ -119,20 +119,15 @@ def _too_long_for_floats(cells: Any) -> bool:
     return pa.types.is_integer(cells.type) and (pc.max(cells).as_py() or 0) > 2**53
 
 
-def _filled(array: Any, missing: Any) -> Array:
-    return np.where(to_numpy(array.is_null()), missing, to_numpy(array))
-
-
 def _numbers(name: str, cells: Any, options: ReadOptions) -> tuple[Column, list[Note]]:
-    values = _filled(cells.cast(pa.float64(), safe=False).combine_chunks(), np.nan)
+    values = filled(cells.cast(pa.float64(), safe=False).combine_chunks(), np.nan)
     notes = []
     if infinite := int(np.isinf(values).sum()):
         notes.append(warning(f"In “{name}”, {wording.plural(infinite, 'infinite value')} became missing."))
     coded = np.isin(values, numeric_codes(options.missing))
     if coded.any():
         notes.append(Note(f"In “{name}”, {wording.plural(coded.sum(), 'cell')} with a missing code became missing."))
-    values[np.isinf(values) | coded] = np.nan
-    return Column.numeric(name, values), notes
+    return Column.numeric(name, np.where(np.isinf(values) | coded, np.nan, values)), notes
 
 
 def _moments(cells: Any) -> Array:
@@ -140,13 +135,13 @@ def _moments(cells: Any) -> Array:
     if getattr(cells.type, "tz", None):
         cells = pc.local_timestamp(cells)
     seconds = cells.cast(pa.timestamp("s"), safe=False).cast(pa.int64()).combine_chunks()
-    return _filled(seconds, np.iinfo(np.int64).min).view("datetime64[s]")
+    return filled(seconds, np.iinfo(np.int64).min).view("datetime64[s]")
 
 
 def _declared_levels(name: str, coded: Any, options: ReadOptions) -> Column:
     """A declared level is a label, whatever it looks like."""
     texts = [" ".join(text.split()) for text in as_text(coded.dictionary).to_pylist()]
-    found = Column.categorical(name, _filled(coded.indices.cast(pa.int32()), -1), texts, coded.type.ordered)
+    found = Column.categorical(name, filled(coded.indices.cast(pa.int32()), -1), texts, coded.type.ordered)
     missing = {"", *map(label_key, options.missing)}
     levels: dict[str, str] = {}
     for text in texts:

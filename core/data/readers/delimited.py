@@ -7,8 +7,9 @@ rows, line breaks in cells or padded quotes goes to the csv module, so trouble s
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -47,7 +48,7 @@ class DelimitedText:
         """A preview reads only the first piece."""
         self.name, self.notes = source.name, list(source.notes)
         self._source, self._preview = source, preview
-        start, share = next(source.pieces(_HEAD_BYTES), (b"", 1.0))
+        start, share = next(source.pieces(_HEAD_BYTES, _HEAD_BYTES), (b"", 1.0))
         if start.count(b"\0") > len(start) / 2 or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start[:4096])) > 8:
             raise Unreadable(f"{self.name} is not a table in a format that can be opened.")
         text = _without_lone_returns(start).decode(errors="replace")
@@ -72,17 +73,26 @@ class DelimitedText:
         # Many exports end every line with a separator that the header lacks.
         fields = max(width, len(self.head[len(self.head) // 2].cells))
         # Each column of each piece has a fixed cost, so wide tables are cut into larger pieces.
-        pieces = self._pieces(first_line, _HEAD_BYTES if self._preview else PIECE_BYTES * min(4, 1 + width // 250))
-        pieces = islice(pieces, 1) if self._preview else pieces
-        while group := list(islice(pieces, CORES)):
-            for block in map_items(lambda piece: self._parse(piece, width, fields), group):
-                if isinstance(block, Refusal):
-                    raise block
-                yield block
+        pieces = self._pieces(first_line, PIECE_BYTES * min(4, 1 + width // 250))
+        waiting = list(islice(pieces, 1))
+
+        def fetch() -> None:
+            waiting.extend(islice(pieces, 0 if self._preview else 2 * CORES))
+
+        while waiting:
+            tasks = [partial(self._parse, piece, width, fields) for piece in waiting]
+            waiting.clear()
+            # The next pieces are fetched while these are parsed.
+            fetched, *parsed = map_items(_attempt, [fetch, *tasks])
+            for outcome in (*parsed, fetched):
+                if isinstance(outcome, Refusal):
+                    raise outcome
+                if outcome is not None:
+                    yield outcome
 
     def _pieces(self, first_line: int, size: int) -> Iterator[_Piece]:
         rest, line = b"", 1
-        for content, share in chain(self._source.pieces(size), [(b"", 1.0)]):
+        for content, share in chain(self._source.pieces(min(size, _HEAD_BYTES), size), [(b"", 1.0)]):
             last = not content
             content = rest + content
             if last and content and not content.endswith(b"\n"):
@@ -126,25 +136,19 @@ class DelimitedText:
                 toggles.append(end)
         return toggles[0] if len(toggles) % 2 else None
 
-    def _parse(self, piece: _Piece, width: int, fields: int) -> Cells | Refusal:
-        """A refusal is returned, not raised, so that the one reported is the first in the file."""
-        try:
-            block = self._parse_regular(piece, width, fields) or self._parse_irregular(piece, width)
-        except Refusal as refusal:
-            return refusal
-        return replace(block, share_read=piece.share_read)
+    def _parse(self, piece: _Piece, width: int, fields: int) -> Cells:
+        block = None if self._padded else self._parse_regular(piece, width, fields)
+        return replace(block or self._parse_irregular(piece, width), share_read=piece.share_read)
 
     def _parse_regular(self, piece: _Piece, width: int, fields: int) -> Cells | None:
-        if self._padded:
-            return None
+        types = {str(position): pa.string() for position in range(fields)}
         is_ascii = np.frombuffer(piece.content, np.uint8).max() < 128
-        names = [str(position) for position in range(fields)]
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(piece.content),
-                pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece.content) + 1, column_names=names),
-                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False, newlines_in_values=True),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=not is_ascii),
+                pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece.content) + 1, column_names=list(types)),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not is_ascii),
             )
         except pa.ArrowInvalid:
             return None
@@ -187,6 +191,14 @@ class DelimitedText:
 
     def _unclosed(self, line: int) -> Refusal:
         return Refusal(f"Line {line} of {self.name} opens a quote that is never closed.")
+
+
+def _attempt(task: Callable[[], Cells | None]) -> Cells | Refusal | None:
+    """A refusal is returned, not raised, so that the one reported is the first in the file."""
+    try:
+        return task()
+    except Refusal as refusal:
+        return refusal
 
 
 def _without_lone_returns(content: bytes) -> bytes:

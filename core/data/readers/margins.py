@@ -56,7 +56,7 @@ class TextTable:
             block = self._without_fillers(raw, left_out)
             rows += len(block)
             require_length(self.grid.name, rows)
-            if held is not None and len(block) <= 10 * _MOST_FOOTER_ROWS:
+            if held is not None and len(block) <= 2 * _MOST_FOOTER_ROWS:
                 block = Cells.joined([held, block])  # A footer is judged against the rows above it.
             elif held is not None and len(held):
                 yield _noting_short(held, left_out)

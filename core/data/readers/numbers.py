@@ -58,6 +58,12 @@ def read_numbers(text: Text, decimal: Decimal) -> Numbers:
     return Numbers(values, suspects, forms)
 
 
+def are_bare_numbers(text: Text) -> bool:
+    """A quick test that spares most columns of a wide table a closer look."""
+    values = _cast(text)
+    return values is not None and bool(np.isfinite(values).any())
+
+
 def _is_digit(characters: Ints) -> Bools:
     return characters - np.uint8(ord("0")) < 10
 

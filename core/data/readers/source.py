@@ -30,7 +30,7 @@ class Source:
         guessed = encoding is None and not self.encoding.startswith("utf")
         self.notes = [Note("The text was read as Western European (Windows-1252).")] if guessed else []
 
-    def pieces(self, size: int) -> Iterator[tuple[bytes, float]]:
+    def pieces(self, size: int, later_size: int) -> Iterator[tuple[bytes, float]]:
         """Each piece with the share of the file read so far. UTF-8 is passed on unchecked."""
         decoder = None if self.encoding.startswith("utf-8") else codecs.getincrementaldecoder(self.encoding)()
         line, mark = 1, codecs.BOM_UTF8
@@ -44,7 +44,7 @@ class Source:
                         raise self.undecodable(error, line) from None
                     line += piece.count(b"\n")
                 yield piece.removeprefix(mark), raw.tell() / max(1, self._size)
-                mark = b""
+                mark, size = b"", later_size
 
     def undecodable(self, error: UnicodeError, first_line: int) -> Ambiguous:
         before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""

@@ -20,7 +20,7 @@ from core.data.readers.dates import look_like_dates
 from core.data.readers.labels import identifier_note
 from core.data.readers.margins import TextTable
 from core.data.readers.missing import is_missing
-from core.data.readers.numbers import read_numbers
+from core.data.readers.numbers import are_bare_numbers, read_numbers
 from core.data.readers.options import Ambiguous, ReadOptions
 from core.limits import require_memory
 from core.notes import Note, warning
@@ -108,8 +108,7 @@ class Typist:
         require_memory(rows * len(block.columns) * 8, f"Opening {self._table.grid.name}")
         for index, name in enumerate(self._table.names):
             checkpoint()
-            start = pa.concat_arrays([block.columns[index][:200]])
-            if (self._options.kind_of(name) or self._guess(start)[0]) is Kind.NUMERIC:
+            if (self._options.kind_of(name) or self._guess(block.columns[index][:200])[0]) is Kind.NUMERIC:
                 self._converter(index, Kind.NUMERIC)
 
     def _numbers(self, block: Cells, index: int) -> Array:
@@ -151,6 +150,8 @@ class Typist:
 
     def _guess(self, sample: Text) -> tuple[Kind | None, str]:
         """Numeric, date, or None for text; and for text that is largely numbers, a clause that says why."""
+        if are_bare_numbers(sample) and self._conventions.decimal(sample) == ".":
+            return Kind.NUMERIC, ""
         sample = trim(sample)
         sample = pick(sample, np.flatnonzero(~is_missing(sample, self._options.missing)))
         if not len(sample):

@@ -7,7 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from core.data.readers.arrow import strings
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
@@ -23,6 +30,8 @@ from core.progress import checkpoint
 _BLOCK_CELLS = 20_000
 _BLOCKS_JOINED = 25
 _PREVIEW_ROWS = 2_000
+
+Merges = dict[int, list[tuple[int, int]]]  # By first row, the position and last row of cells that are merged down.
 
 
 def _open(path: Path) -> CalamineWorkbook:
@@ -41,14 +50,17 @@ def sheet_names(path: Path) -> list[str]:
     return list(_sheets(_open(path)))
 
 
-def _merged_down(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the position and last row of each cell that is merged with those below it."""
-    found: dict[int, list[tuple[int, int]]] = {}
+def _load(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Merges]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False), {}
+    found: Merges = {}
     first_column = sheet.start[1] if sheet.start else 0
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         if left == right and bottom > top and 0 <= left - first_column < sheet.width:
             found.setdefault(top + 1, []).append((left - first_column, bottom + 1))
-    return found
+    return sheet, found
 
 
 class Sheet:
@@ -59,15 +71,15 @@ class Sheet:
         self.name, self._preview = path.name, preview
         book = cancellable(lambda: _open(path))
         visible = _sheets(book)
-        loaded: dict[str, CalamineSheet] = {}
+        loaded: dict[str, tuple[CalamineSheet, Merges]] = {}
 
         def shape(name: str) -> tuple[int, int]:
-            loaded[name] = cancellable(lambda: book.get_sheet_by_name(name, load_merged_cells=True))
-            return (loaded[name].height, loaded[name].width) if visible[name] else (0, 0)
+            loaded[name] = cancellable(lambda: _load(book, name))
+            sheet = loaded[name][0]
+            return (sheet.height, sheet.width) if visible[name] else (0, 0)
 
         chosen, self.notes = choose_sheet(self.name, "sheet", list(visible), shape, options.sheet)
-        self._sheet = loaded[chosen]
-        self._merged_down = _merged_down(self._sheet)
+        self._sheet, self._merged_down = loaded[chosen]
         if self._merged_down:
             self.notes.append(Note("A cell that is merged down several rows was read as the value of each."))
         require_width(self.name, self._sheet.width)
