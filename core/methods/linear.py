@@ -68,7 +68,7 @@ class LinearFit(RegressionFit):
             "r_squared": explained / self.null_deviance,
             "adjusted_r_squared": 1 - variance * (self.cases - 1) / self.null_deviance,
             "residual_std_error": math.sqrt(variance),
-            "residual_df": df if df >= 0 else math.nan,
+            "residual_df": df,
             "f_statistic": f,
             "model_df": slopes,
             "p_value": float(fdtrc(slopes, df, f)),

@@ -49,7 +49,9 @@ def fit_likelihood(
     if not solution.converged:
         notes += (unconverged_note(design, objective, solution, remedies),)
     elif separation:
-        covariance = invert(objective.information(solution.point), separation.free)[0]
+        covariance = solution.inverse
+        if not likelihood.canonical:
+            covariance = invert(objective.information(solution.point), separation.free)[0]
     else:
         covariance = covariance_at(objective, solution.point, solution.inverse if likelihood.canonical else None)
     return assemble(design, objective, solution, covariance, notes, separation)

@@ -142,7 +142,8 @@ class RegressionFit(Fit):
 
     @property
     def residual_df(self) -> float:
-        return self.cases - self.parameter_count
+        """NaN if weights that are not counts add up to less than the parameters."""
+        return self.cases - self.parameter_count if self.cases >= self.parameter_count else math.nan
 
     @property
     def test_df(self) -> float:

@@ -17,6 +17,7 @@ from core.progress import checkpoint
 T = TypeVar("T")
 
 _LEAST_BLOCK = 1024  # Rows. With fewer, adding up cross-products would cost more than making them.
+_MANY_COLUMNS = 150  # From here it pays to skip the zeros of indicators.
 _RUNS = 2 * CORES
 _TYPICAL_ROWS = 1001  # Enough to find a column's middle and spread.
 _LARGE_OFFSET = 8  # In spreads. A column nearer zero than this loses too few digits to be worth centring.
@@ -164,6 +165,34 @@ def products(left: Floats, z: Floats) -> Floats:
 
 def cross_product(z: Floats, weights: Floats) -> Floats:
     """Σ w [1, z][1, z]', for weights that are not negative."""
+    if len(z) >= _MANY_COLUMNS and len(weights) >= len(z) / 4:
+        glimpse = z[:, :: len(weights) // 32 + 1]
+        sparse = np.count_nonzero(glimpse, axis=1) < glimpse.shape[1] / 8
+        if np.count_nonzero(sparse) >= max(_MANY_COLUMNS, len(z) / 2):
+            return _sparse_cross_product(z, weights, sparse)
+    return _dense_cross_product(z, weights)
+
+
+def _sparse_cross_product(z: Floats, weights: Floats, sparse: Bools) -> Floats:
+    """For the indicators of many levels, whose products are nearly all zero. `sparse` marks those columns."""
+    from scipy.sparse import csr_array
+
+    filled = z != 0
+    filled[~sparse] = False
+    columns, rows = np.divmod(np.flatnonzero(filled), len(weights))
+    if len(rows) > 10 * len(weights):
+        return _dense_cross_product(z, weights)
+    roots, dense = np.sqrt(weights), np.flatnonzero(np.append(True, ~sparse))
+    few = csr_array((z[columns, rows] * roots[rows], (columns + 1, rows)), shape=(len(z) + 1, len(weights)))
+    rest = np.vstack([roots, z[~sparse] * roots])
+    result = (few @ few.T).toarray()
+    mixed = few @ rest.T
+    mixed[dense] = np.dot(rest, rest.T)
+    result[:, dense], result[dense] = mixed, mixed.T
+    return result
+
+
+def _dense_cross_product(z: Floats, weights: Floats) -> Floats:
     scaled = np.empty((len(z) + 1, len(weights)))
     np.sqrt(weights, out=scaled[0])
     np.multiply(z, scaled[0], out=scaled[1:])

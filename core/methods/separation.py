@@ -55,9 +55,10 @@ class Margins:
         self.objective, self.rows = objective, objective.rows
         rows = self.rows
         # A large offset leaves fewer digits in which values can tie.
-        self.tolerance = 1e-9 + 4 * np.finfo(float).eps * float(np.abs(rows.centre / rows.spread).max(initial=0))
+        offset = float(np.abs(rows.centre / rows.spread).max(initial=0))
+        self.tolerance = min(1e-9 + 1e-15 * offset, 1e-5)
         self.lengths = np.concatenate(rows.map(rows.lengths, rows.width + 1))
-        self._batch = 4 * objective.size + 100
+        self._batch = 2 * objective.size + 100
 
     def at(self, point: Floats) -> Floats:
         likelihood = self.objective.likelihood
@@ -103,15 +104,21 @@ class Margins:
     def spaced(self, indices: Ints) -> Ints:
         return indices[:: len(indices) // self._batch + 1]
 
-    def lift(self, directions: Floats, wanted: Bools, even: bool) -> tuple[Floats | None, Ints]:
+    def _lowest(self, indices: Ints, heights: Floats) -> Ints:
+        count = 2 * self._batch
+        return indices if len(indices) <= count else indices[np.argpartition(heights[indices], count)[:count]]
+
+    def lift(self, directions: Floats, wanted: Bools, guess: Floats | None, even: bool) -> tuple[Floats | None, Ints]:
         """The shortest mix of the directions that lifts the wanted margins, and the margins that it rests on.
 
-        If there is none, the margins that cancel. Only a working set is solved for, grown by those that fall short.
+        If there is none, the margins that cancel. Only a working set is solved for: at first the lowest under a guessed
+        point, and then those that fall short too.
         With `even`, each margin is measured against its row's length, so that a far outlier is like any other row.
         """
         from scipy.optimize import nnls
 
-        working = self.spaced(np.flatnonzero(wanted))
+        indices = np.flatnonzero(wanted)
+        working = self.spaced(indices) if guess is None else self._lowest(indices, self.at(guess).ravel())
         for _ in range(_MOST_ROUNDS):
             checkpoint()
             vectors = (self.unit_vectors if even else self.vectors)(working) @ directions
@@ -130,9 +137,8 @@ class Margins:
             short = np.setdiff1d(np.flatnonzero(heights < (0.5 if even else 1 - 1e-9)), working, assume_unique=True)
             if not short.size:
                 return direction, working[support]
-            if len(short) > self._batch:
-                short = short[np.argpartition(heights[short], self._batch)[: self._batch]]
-            working = np.concatenate([working, short])
+            # The margins that are furthest clear are let go, which keeps each solve short.
+            working = np.concatenate([self._lowest(working, heights), self._lowest(short, heights)])
         return None, working[:0]
 
     def gram(self, wanted: Bools) -> Floats:
@@ -162,7 +168,7 @@ def find_separation(margins: Margins, point: Floats | None) -> Separation | None
     while directions.shape[1] and (moved := margins.moved_by(directions)).any():
         held: Ints = np.flatnonzero(moved & tied)
         if not held.size:
-            direction, held = margins.lift(directions, moved, even=True)
+            direction, held = margins.lift(directions, moved, point, even=True)
             if direction is not None:
                 return _settled(margins, directions, moved, direction)
             if not held.size:
@@ -179,7 +185,7 @@ def _settled(margins: Margins, directions: Floats, moved: Bools, direction: Floa
     if sizes[0] > 1e-13 * sizes[-1]:
         whitened = directions @ axes / np.sqrt(sizes)
         projector = whitened @ (whitened.T @ gram)
-        shortest, _ = margins.lift(whitened, moved, even=False)
+        shortest, _ = margins.lift(whitened, moved, direction, even=False)
         direction = direction if shortest is None else shortest
     direction = direction / margins.at(direction)[moved].min()
     return Separation(moved, directions, direction, projector, margins.tolerance)

@@ -15,22 +15,26 @@ from core.methods.separation import Margins, Separation
 from core.notes import Action, Note, warning
 
 _MOST_CAUSES = 3
+_MOST_LEVELS = 4
 
 
 def separation_note(design: Design, margins: Margins, separation: Separation, remedies: tuple[Action, ...]) -> Note:
     causes = _causes(design, margins, separation)
     names = names_in(causes)
-    who = wording.listing(names) + (" separates" if len(names) == 1 else " together separate")
+    who, verb_ending = (names[0], "s") if len(names) == 1 else (f"{wording.listing(names)} together", "")
     if not separation.free.any():
-        text = f"Complete separation: {who} the classes of {design.response} perfectly."
+        text = f"Complete separation: {who} separate{verb_ending} the classes of {design.response} perfectly."
     else:
         cases = wording.plural(float(margins.rows.weights @ separation.certain.any(axis=0)), "case")
-        text = f"Partial separation: {who} classes of {design.response} perfectly in {cases}."
+        text = f"Partial separation: {who} rule{verb_ending} out a class of {design.response} for {cases}."
     gaps = [gap for term in causes if len(term) == 1 for gap in _levels_lacking_classes(design, margins, term)]
     if gaps:
-        text += f" No row has {wording.listing(gaps, 4, 'or')}."
+        unnamed = len(gaps) - _MOST_LEVELS
+        more = f"; and so on for {wording.plural(unnamed, 'more level')}" if unnamed > 0 else ""
+        text += f" In the training rows {design.response} is {'; '.join(gaps[:_MOST_LEVELS])}{more}."
     if len(design.y) <= margins.rows.width + 1:
-        text += f" With {wording.plural(len(design.names), 'column')} for {len(design.y):,} rows, any classes would be."
+        columns = wording.plural(len(design.names), "column")
+        text += f" With {columns} for {len(design.y):,} rows, any labels would separate."
     text += " Terms with no finite estimate are shown as unbounded; the rest, and the predictions, are at their limits."
     return warning(text, *remedies, *map(drop_predictor, names if len(names) <= _MOST_CAUSES else ()))
 
@@ -48,13 +52,13 @@ def _causes(design: Design, margins: Margins, separation: Separation) -> list[Te
         others = np.array([*(term not in ranked[:count] for term in terms), False])[positions]
         _, sizes, axes = np.linalg.svd(separation.open_directions[others])
         directions = separation.open_directions @ axes[np.count_nonzero(sizes > 10 * margins.tolerance) :].T
-        if directions.size and margins.lift(directions, separation.certain, even=True)[0] is not None:
+        if directions.size and margins.lift(directions, separation.certain, None, even=True)[0] is not None:
             return ranked[:count]
     return ranked
 
 
 def _levels_lacking_classes(design: Design, margins: Margins, term: Term) -> Iterator[str]:
-    """Phrases such as `clinic = west with outcome = Yes`, for a categorical predictor. The reference counts too."""
+    """Phrases such as `never Yes where clinic is west`, for a categorical predictor. The reference counts too."""
     variable = design.encoding.variable(term[0])
     if variable.numeric:
         return
@@ -69,4 +73,4 @@ def _levels_lacking_classes(design: Design, margins: Margins, term: Term) -> Ite
     for level, counts in zip(variable.levels, rows.total(tally, levels).reshape(levels, classes), strict=True):
         absent = [label for label, count in zip(design.classes, counts, strict=True) if not count]
         if 0 < len(absent) < classes and not (ordered and counts[1:].any() and counts[:-1].any()):
-            yield f"{variable.name} = {level} with {design.response} = {wording.listing(absent, 3, 'or')}"
+            yield f"never {wording.listing(absent, 3, 'or')} where {variable.name} is {level}"

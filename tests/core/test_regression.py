@@ -18,7 +18,7 @@ from core.methods.regression import State
 from core.notes import Refusal
 from core.response import Response
 from core.samples import sample_data
-from tests.helpers import analyse, table, tables_in, texts_of
+from tests.helpers import analyse, blocks_of, figures_in, table, tables_in, texts_of
 
 R = json.loads((Path(__file__).parents[1] / "reference/regression.json").read_text())
 BINARY = ["Advertising", "Price", "ShelveLoc", ("ShelveLoc", "Price")]
@@ -233,6 +233,15 @@ def test_a_large_fold_shares_the_matrix_and_ignores_its_held_out_rows(method, cl
     assert "x" not in vars(training)
 
 
+def test_many_levels_match_statsmodels():
+    columns = simulated(2, 2400)
+    columns["y"][:400] = np.arange(400) // 200
+    level = [f"level {row % 200}" for row in range(2400)]
+    analysis = analyse(table(level=level, **columns), "y", ["a", "level", "b"])
+    expected = sm.Logit(columns["y"], sm.add_constant(analysis.design.x)).fit(disp=False)
+    assert_allclose(numbers(analysis.fit), np.column_stack([expected.params, expected.bse]), 1e-5, 1e-8)
+
+
 def test_a_large_fit_does_not_copy_the_matrix():
     random = np.random.default_rng(0)
     columns = {f"x{j}": random.normal(1e6, size=200_000) for j in range(30)}
@@ -253,6 +262,27 @@ def test_an_automatic_strength_owes_nothing_to_the_start(penalty):
     cold, warm = (analysis.method.fit(training, analysis.settings, start) for start in (None, analysis.fit))
     assert cold.strength == warm.strength != analysis.fit.strength
     assert (cold.slopes == warm.slopes).all()
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+@pytest.mark.parametrize(("method", "classes"), [("logistic", 2), ("multinomial", 3)])
+def test_the_path_passes_through_the_fit_and_its_curve_is_lowest_there(method, classes, penalty):
+    analysis = analysed(simulated(classes), method, penalty=penalty)
+    fit = analysis.fit
+    path, curve = figures_in(blocks_of(analysis.project, "penalty-path"))
+    validated = next(layer for layer in curve.layers if layer.label == "Validated")
+    at = np.argmin(validated.y)
+    assert 10 ** validated.x[at] == pytest.approx(fit.strength)
+    line = next(layer for layer in path.layers if layer.label in ("a", "2: a"))
+    assert line.y[at] == pytest.approx(fit.slopes[0, -1] * analysis.design.x[:, 0].std(), 1e-3)
+
+
+def test_a_class_of_one_row_needs_a_strength_but_still_has_a_path():
+    analysis = analysed({"y": [0, 0, 0, 0, 1], "a": [1, 2, 3, 5, 4]}, penalty="ridge")
+    with pytest.raises(Refusal, match="has only one row") as refusal:
+        _ = analysis.fit
+    mended = refusal.value.note.fixes[0].edit(analysis.project)
+    assert [figure.title for figure in figures_in(blocks_of(mended, "penalty-path"))] == ["Coefficient path"]
 
 
 def test_noise_validates_near_chance_after_tuning():

@@ -102,18 +102,18 @@ def test_a_level_of_one_class_leaves_the_rest_at_their_limits(model, level):
     assert (fit.predict(x[~others])[:, 0] == 1).all()
     assert np.isnan(fit.interval(x[~others])).all()
     assert "Partial separation: clinic" in fit.notes[0].text
-    assert f"No row has clinic = {level} with y = c1" in fit.notes[0].text
+    assert f"y is never {'c1' if MODELS[model][1] == 2 else 'c1 or c2'} where clinic is {level}" in fit.notes[0].text
 
 
 @every_model
 def test_complete_separation_names_its_cause_and_splits_the_gap(model):
     y, noise = overlapping(model, slope=0)
-    dose = 1.7e9 + 10 * y + np.arange(150) % 5
+    dose = 1e15 + 10 * y + np.arange(150) % 5
     fit = analysed(model, y, age=noise, dose=dose).fit
     assert all(c.state is State.UNBOUNDED for c in fit.coefficients)
     assert fit.notes[0].text.startswith("Complete separation: dose separates")
     assert fit.deviance == 0
-    assert (analysed(model, y, dose=dose).fit.predict(1.7e9 + np.array([[6.0], [8.0]])).argmax(axis=1) == [0, 1]).all()
+    assert (analysed(model, y, dose=dose).fit.predict(1e15 + np.array([[6.0], [8.0]])).argmax(axis=1) == [0, 1]).all()
 
 
 def test_a_combination_of_columns_with_ties_on_its_boundary():
@@ -121,7 +121,7 @@ def test_a_combination_of_columns_with_ties_on_its_boundary():
     side = np.round(a + b - 0.6, 6)
     analysis = analysed("logit", np.where(side == 0, np.arange(49) % 4 == 0, side > 0) * 1, a=a, b=b)
     assert unbounded(analysis.fit) == {"(Intercept)", "a", "b"}
-    assert "together separate" in analysis.fit.notes[0].text
+    assert "together rule out" in analysis.fit.notes[0].text
     chances = analysis.fit.predict(analysis.design.x)[:, 1]
     assert_allclose(chances, np.where(side == 0, 3 / 7, side > 0), atol=1e-9)
 
@@ -176,4 +176,4 @@ def test_three_separated_rows_are_found_among_many():
     columns = (Column.numeric(name, values * 1.0) for name, values in {"y": y, "dose": dose, "flag": flag}.items())
     fit = analyse(Dataset("large", tuple(columns)), "y", ["dose", "flag"]).fit
     assert unbounded(fit) == {"flag"}
-    assert "in 3 cases" in fit.notes[0].text
+    assert "for 3 cases" in fit.notes[0].text

@@ -166,7 +166,7 @@ def _advice(fit: RegressionFit, best: Validated, simplest: Validated, path: Path
         text += "."
     if fit.penalty == "lasso":
         used = np.count_nonzero(fit.slopes.any(axis=1))
-        text += f" At {_text(fit.strength)} the lasso keeps {used:,} of {wording.plural(len(fit.slopes), 'column')}."
+        text += f" As set, the lasso keeps {used:,} of {wording.plural(len(fit.slopes), 'column')}."
     return text
 
 
