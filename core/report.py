@@ -67,7 +67,7 @@ def join_note(heading: str, body: str) -> str:
 def build_report(analysis: Analysis) -> Document:
     """The record is the first section, and each of `report_items` makes one more."""
     sections = [section_of(analysis, item) for item in counted(report_items(analysis), "Writing the report")]
-    return titled(analysis, [record(analysis), *_without_repeats(analysis, sections)])
+    return titled(analysis, [record(analysis, sections), *_without_repeats(analysis, sections)])
 
 
 def titled(analysis: Analysis, sections: Sequence[Section]) -> Document:
@@ -124,9 +124,11 @@ def _without_repeats(analysis: Analysis, sections: Sequence[Section]) -> Iterato
         yield replace(section, blocks=blocks)
 
 
-def record(analysis: Analysis) -> Section:
+def record(analysis: Analysis, sections: Sequence[Section] = ()) -> Section:
     """What someone would need to get the same numbers again, and what they should know before trusting them."""
-    notes = {note.text: note for note in (*analysis.prepared.table.notes, *analysis.notes())}
+    said = _texts([block for section in sections for block in section.blocks])
+    on_data = [note for note in analysis.prepared.table.notes if note.text not in said]
+    notes = {note.text: note for note in (*on_data, *analysis.notes())}
     return Section("Record", [Table("", ("", ""), list(_facts(analysis))), *notes.values()])
 
 

@@ -11,7 +11,6 @@ from PySide6.QtGui import QGuiApplication
 from classifier_gui.commands import Command, command
 from classifier_gui.dialogs.base import choose_destination
 from classifier_gui.export import figures
-from classifier_gui.export.reports import Rest, drawer_for, write_file
 from classifier_gui.export.turns import Turns
 from core.blocks import Table
 from core.export import tables
@@ -23,6 +22,7 @@ from core.project import Project, ReportItem
 from core.report import MADE_WITH, adding, build_report, item_for, report_items
 
 if TYPE_CHECKING:
+    from classifier_gui.export.reports import Rest
     from classifier_gui.window import Window
 
 TABLE_FILES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
@@ -73,7 +73,7 @@ def _size_alone(figure: Figure) -> figures.Size:
     return PAGE_WIDTH, max(figure.height, 440)
 
 
-def _table_file(table: Table, suffix: str) -> Rest:
+def _table_file(table: Table, suffix: str) -> "Rest":
     if suffix == ".csv":
         # Without the byte order mark, Excel would not read it as UTF-8.
         return lambda: tables.as_csv(table).encode("utf-8-sig")
@@ -81,14 +81,16 @@ def _table_file(table: Table, suffix: str) -> Rest:
     return partial(as_workbook, Document(section.title, "", [section], MADE_WITH), {})
 
 
-def _figure_file(figure: Figure, suffix: str) -> Rest:
+def _figure_file(figure: Figure, suffix: str) -> "Rest":
     if suffix == ".png":
         return partial(figures.png_of, figures.figure_image(figure, _size_alone(figure)))
     content = (figures.figure_svg if suffix == ".svg" else figures.figure_pdf)(figure, _size_alone(figure))
     return lambda: content
 
 
-def _write(window: "Window", path: Path, rest: Rest) -> None:
+def _write(window: "Window", path: Path, rest: "Rest") -> None:
+    from classifier_gui.export.reports import write_file
+
     window.run("Saving", partial(write_file, path, rest), lambda _: window.say(f"Saved {path.name}."))
 
 
@@ -108,9 +110,11 @@ def add_to_report(window: "Window", result_id: str) -> None:
 
 def export_document(window: "Window", document: Document, path: Path) -> None:
     """Draw on the window's thread, a figure at a time, and write on the worker."""
+    from classifier_gui.export.reports import drawer_for
+
     turns = Turns(window)
 
-    def drawn(rest: Rest) -> None:
+    def drawn(rest: "Rest") -> None:
         turns.deleteLater()
         _write(window, path, rest)
 

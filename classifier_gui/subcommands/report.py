@@ -25,8 +25,9 @@ def run(args: argparse.Namespace) -> Output:
     _start_qt()
     write_file(args.out, finish(draw(document)))
     titles = [section.title for section in document.sections if section.title]
-    notes = [block for block in document.sections[0].blocks if isinstance(block, Note)]
-    return Output(lambda: [Text(f"Wrote {args.out}.")], lambda: {"out": str(args.out), "sections": titles}, notes)
+    notes = {block.text: block for section in document.sections for block in section.blocks if isinstance(block, Note)}
+    facts = {"out": str(args.out), "sections": titles}
+    return Output(lambda: [Text(f"Wrote {args.out}.")], lambda: facts, list(notes.values()))
 
 
 def _document(source: str) -> Document:

@@ -191,7 +191,7 @@ def test_python(name, tmp_path, monkeypatch, capsys):
         warnings.simplefilter("error", DeprecationWarning)
         warnings.simplefilter("error", FutureWarning)
         made = runpy.run_path(str(script))
-    rows = made.get("test", made["train"])["row"]
+    rows = made.get("test", made["train"])["source_row"]
     assert_reproduces(name, rows, made["shares"], made["confusion"], capsys.readouterr().out)
 
 
@@ -200,7 +200,7 @@ for (script in Sys.glob("*.R")) {
   made <- new.env()
   found <- tryCatch({
     printed <- capture.output(suppressWarnings(source(script, made)))
-    rows <- if (is.null(made$test)) made$train$row else made$test$row
+    rows <- if (is.null(made$test)) made$train$source_row else made$test$source_row
     list(rows = rows, probabilities = unname(made$shares), confusion = unname(made$confusion),
          printed = tail(printed, 1))
   }, error = conditionMessage)
@@ -303,6 +303,16 @@ def test_the_data_file_holds_no_formula(tmp_path):
     assert '"\'=1+1"' in text
     assert '"=' not in text
     assert len(text.splitlines()) == DATA.rows + 1
+
+
+def test_only_an_earlier_copy_of_the_data_is_replaced(tmp_path):
+    for _ in range(2):
+        script, data = save_code(analysed("logistic"), LANGUAGES["r"], tmp_path / "churn.R")
+    script.unlink()
+    data.write_text("mine")
+    with pytest.raises(Refusal, match=r"would replace churn_data\.csv"):
+        save_code(analysed("logistic"), LANGUAGES["r"], script)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
 def test_command_line(tmp_path, monkeypatch, capsys):

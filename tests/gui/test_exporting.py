@@ -10,7 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
 
 from classifier_gui import theme
+from classifier_gui.commands.exporting import export_document
+from classifier_gui.export.turns import Turns
 from core.blocks import Table, cell
+from core.export.document import Document, Section
 from core.figures import Axis, Figure, Line
 from core.samples import find_sample
 from tests.helpers import texts_of
@@ -116,6 +119,18 @@ def test_a_note_is_written_edited_and_exported(cars, tab, tmp_path):
     html = (tmp_path / "cars.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;Aim</h2>" in html
     assert "Find thrifty cars." in html
+
+
+def test_closing_the_window_in_the_middle_of_an_export_leaves_no_file(cars, tmp_path):
+    sections = [Section("Many", [FIGURE] * 200)]
+    export_document(cars.window, Document("Title", "", sections), tmp_path / "out.pdf")
+    for _ in range(5):
+        QGuiApplication.processEvents()
+    (turns,) = cars.window.findChildren(Turns)
+    assert turns.busy
+    cars.window.close_without_asking()
+    assert not turns.busy
+    assert not list(tmp_path.glob("*.pdf"))
 
 
 def test_a_result_is_added_from_its_tab_to_the_standard_report(cars):

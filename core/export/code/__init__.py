@@ -6,11 +6,12 @@ from pathlib import Path
 
 from core.analysis import Analysis
 from core.data.dataset import Column
-from core.export.code.data_file import write_data
+from core.export.code.data_file import is_clean_copy, write_data
 from core.export.code.dialects import PYTHON, Dialect, R
 from core.export.code.plan import Plan, plain_name
 from core.export.code.scripts import write_script
 from core.export.code.sql import scoring_query
+from core.notes import Refusal
 from core.storage.atomic import replacing
 
 
@@ -59,6 +60,10 @@ def save_code(analysis: Analysis, language: Language, path: Path) -> list[Path]:
         draft.write_bytes(code.text.encode())
         if not code.data_name:
             return [path]
-        with replacing(path.with_name(code.data_name)) as data_draft:
+        # The user chose the script's name but not this one, which their own data may well have.
+        beside = path.with_name(code.data_name)
+        if beside.is_file() and (beside.name == analysis.project.data.name or not is_clean_copy(beside)):
+            raise Refusal(f"The script's copy of the data would replace {beside.name}. Give the script another name.")
+        with replacing(beside) as data_draft:
             write_data(code.data, data_draft)
-    return [path, path.with_name(code.data_name)]
+    return [path, beside]

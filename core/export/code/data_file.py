@@ -8,6 +8,7 @@ from core.data.dataset import Column, Kind
 from core.export.spreadsheet import defuse
 from core.progress import counted
 
+ROW_NUMBERS = "source_row"
 _CELLS_AT_ONCE = 500_000
 
 
@@ -16,6 +17,13 @@ def as_written(label: str) -> str:
     if label and label.isprintable() and defuse(label) == label and not label.startswith("'"):
         return label
     return "'" + label.encode("unicode_escape").decode()
+
+
+def is_clean_copy(path: Path) -> bool:
+    """Whether a file starts as `write_data` starts one, with the column of row numbers."""
+    start = f'"{ROW_NUMBERS}",'.encode()
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
 
 
 def write_data(columns: Mapping[str, Column], path: Path) -> None:

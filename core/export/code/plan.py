@@ -15,12 +15,26 @@ from core.data.condition import Condition
 from core.data.dataset import Column, Dataset, Kind
 from core.data.steps import Filter
 from core.evaluation.splits import Judge
-from core.export.code.data_file import as_written
+from core.export.code.data_file import ROW_NUMBERS, as_written
 from core.export.code.dialects import Dialect
 from core.export.code.steps import Stage, expression, passes, replay
 
 # The scripts' own columns, and the words that R reserves.
-_RESERVED = {"row", "cases", "held_out", "X", "function", "repeat", "next", "TRUE", "FALSE", "NULL", "NA", "NaN", "Inf"}
+_RESERVED = {
+    ROW_NUMBERS,
+    "cases",
+    "held_out",
+    "X",
+    "function",
+    "repeat",
+    "next",
+    "TRUE",
+    "FALSE",
+    "NULL",
+    "NA",
+    "NaN",
+    "Inf",
+}
 _RESERVED |= {"NA_integer_", "NA_real_", "NA_character_", "NA_complex_", *keyword.kwlist}
 
 
@@ -47,7 +61,7 @@ class Plan:
         self._dialect = dialect
         self.names: dict[str, str] = {}  # The column that each variable stands for.
         self._current: dict[str, str] = {}  # The variable that holds each column as it is by now.
-        self.file = {"row": Column.numeric("row", np.arange(analysis.project.data.rows) + 1)}
+        self.file = {ROW_NUMBERS: Column.numeric(ROW_NUMBERS, np.arange(analysis.project.data.rows) + 1)}
         self.statements: list[Statement] = []
 
         response = analysis.project.response
