@@ -50,8 +50,8 @@ class Import(Generic[T]):
         elif isinstance(refusal, Unreadable):
             self._window.tell(refusal.note)
         else:
-            choices = {"Import with options…": partial(self.ask, options, refusal), "Close": None}
-            message_box(self._window, refusal.note.text, choices)
+            ask = partial(self.ask, options, refusal)
+            message_box(self._window, refusal.note.text, {"Import with options…": ask, "Close": None})
 
 
 def _read(origin: Path | str, options: ReadOptions) -> Dataset:

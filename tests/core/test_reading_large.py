@@ -57,12 +57,24 @@ def test_numbers_that_give_way_to_words(write):
     assert (data["n"].kind, data["n"].missing_count) == (Kind.CATEGORICAL, 0)
 
 
+def test_rows_that_grow_shorter_outnumber_the_estimate(write):
+    data = read_table(write({line: f"{'A' * 100},1,{line - 2}" for line in range(2, 60)}))
+    assert values(data["n"]) == list(range(ROWS))
+
+
 def test_a_column_that_starts_empty(write):
     assert values(read_table(write({LATE: "A,2.5,1"}, row="{label},,{n}"))["x"])[LATE - 2] == 2.5
 
 
 def test_a_late_latin_byte(write):
-    assert read_table(write({LATE: "é,1,1"}, encoding="cp1252"))["y"].levels == ("A", "B", "é")
+    data = read_table(write({LATE: "é,1,1"}, encoding="cp1252"))
+    assert data["y"].levels == ("A", "B", "é")
+    assert "Windows-1252" in said(data)
+
+
+def test_a_late_byte_outside_the_chosen_code_page(write):
+    with pytest.raises(Ambiguous, match=f"Line {LATE} "):
+        read_table(write({LATE: "\x81,1,1"}, encoding="latin-1"), ReadOptions(encoding="cp1252"))
 
 
 def test_mixed_encodings_are_refused(write):

@@ -103,6 +103,7 @@ def test_another_code_page_is_named(tmp_path):
         ('size,n\n5" pipe,1\n"a, ""b""",2\n', {"size": ['5" pipe', 'a, "b"'], "n": [1, 2]}),
         ("y,tags\nA,a;b;c\nB,d;e;f\n", {"y": ["A", "B"], "tags": ["a;b;c", "d;e;f"]}),
         ("firm,x\nShell,1\nBP,5\nTotal,2\n", {"firm": ["Shell", "BP", "Total"], "x": [1, 5, 2]}),
+        ("y,x\nA,1.1\nB,1.3\nA,1.1\nB,1.3\n,1.2\n", {"y": [*"ABAB", None], "x": [1.1, 1.3, 1.1, 1.3, 1.2]}),
         ("id,x\nAnn Lee,1\nBo Li,\n", {"id": ["Ann Lee", "Bo Li"], "x": [1, None]}),
         ("id,x\nC1,pending\nC2,1\nC3,2\nC4,3\n", {"id": ["C1", "C2", "C3", "C4"], "x": [None, 1, 2, 3]}),
         ("y,x\nA,pending\nB,1\nB,2\nB,3\n", {"y": ["A", "B", "B", "B"], "x": [None, 1, 2, 3]}),
@@ -131,6 +132,7 @@ def test_a_short_line_is_filled_and_named():
     [
         ("", "empty"),
         (" \n\n", "empty"),
+        ("-\n-\n-\n", "empty"),
         (HEADER, "no rows"),
         (HEADER + ",,\n", "no rows"),
         (HEADER + ROWS + "No,Genève,1,5\n" + ROWS, "Line 7 .* 4 fields"),

@@ -13,7 +13,7 @@ from core.data.dataset import Column, Kind
 from core.data.readers.arrow import Text, as_text, lengths, pick, trim
 from core.data.readers.cells import Cells
 from core.data.readers.conventions import Conventions
-from core.data.readers.dates import have_short_years, read_dates
+from core.data.readers.dates import have_short_years, have_zones, read_dates
 from core.data.readers.labels import Labels
 from core.data.readers.missing import is_missing, numeric_codes
 from core.data.readers.numbers import CURRENCY_FORM, read_numbers
@@ -28,6 +28,7 @@ _FORMS = {
     "currency": "currency signs were dropped",
     "brackets": "amounts in brackets were read as negative",
     "thousands": "thousands marks were dropped",
+    "zones": "times were kept as written, without their time zones",
     "short years": "two-digit years were read as 1969 to 2068",
 }
 
@@ -146,7 +147,8 @@ class Converter:
         text = trim(text)
         values = read_dates(text, self._conventions.date_order(self.name, text))
         values[is_missing(text, self._options.missing)] = np.datetime64("NaT")
-        self._forms["short years"] += have_short_years(pick(text, np.flatnonzero(~np.isnat(values))))
+        first_dates = pick(text, np.flatnonzero(~np.isnat(values))[:1000])
+        self._forms.update({"short years": have_short_years(first_dates), "zones": have_zones(first_dates)})
         self._account_for(np.isnat(values), text, lines)
         return values
 

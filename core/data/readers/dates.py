@@ -43,6 +43,10 @@ def needs_order(trimmed: Text) -> Bools:
     return matches(trimmed, "(?i)" + _EITHER_ORDER)
 
 
+def have_zones(trimmed: Text) -> bool:
+    return bool(matches(trimmed, ":[0-9]{2}[^-+]*[-+][0-9]{2}").any())
+
+
 def have_short_years(trimmed: Text) -> bool:
     return not matches(trimmed, "[0-9]{4}").all()
 

@@ -46,7 +46,7 @@ class DelimitedText:
 
     def __init__(self, source: Source, options: ReadOptions, preview: bool = False) -> None:
         """A preview reads only the first piece."""
-        self.name, self.notes = source.name, list(source.notes)
+        self.name, self.notes = source.name, source.notes
         self._source, self._preview = source, preview
         start, share = next(source.pieces(_HEAD_BYTES, _HEAD_BYTES), (b"", 1.0))
         if start.count(b"\0") > len(start) / 2 or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start[:4096])) > 8:
@@ -80,10 +80,11 @@ class DelimitedText:
             waiting.extend(islice(pieces, 0 if self._preview else 2 * CORES))
 
         while waiting:
-            tasks = [partial(self._parse, piece, width, fields) for piece in waiting]
+            tasks: list[Callable[[], Cells | None]] = [fetch]
+            tasks += [partial(self._parse, piece, width, fields) for piece in waiting]
             waiting.clear()
             # The next pieces are fetched while these are parsed.
-            fetched, *parsed = map_items(_attempt, [fetch, *tasks])
+            fetched, *parsed = map_items(_attempt, tasks)
             for outcome in (*parsed, fetched):
                 if isinstance(outcome, Refusal):
                     raise outcome

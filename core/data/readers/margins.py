@@ -1,7 +1,7 @@
 """The rows of a table proper: without empty rows, repeated headers, totals and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core import wording
 from core.arrays import Floats, Ints
 from core.data.readers.arrow import Text, among, layout, lengths, matches, pick, trim
-from core.data.readers.cells import Cells, Grid, Row
+from core.data.readers.cells import Cells, Grid
 from core.data.readers.layout import find_layout, is_value
 from core.data.readers.missing import USUAL_CODES
 from core.data.readers.numbers import read_numbers
@@ -20,7 +20,7 @@ from core.notes import Note, Refusal, warning
 _TOTAL = (
     r"(?i)^((grand|sub|overall)[- ]?)?(totals?|totaal|totale|totalt|totaux|sum|summe|suma|somme|gesamt\w*|insgesamt)\b"
 )
-_SUMMARY = r"(?i)^(average|avg|mean|median|count|min|max|minimum|maximum|all|overall|mittelwert|moyenne):?$"
+_SUMMARY = r"(?i)^(average|avg|mean|median|all|overall|mittelwert|moyenne):?$"
 _SUBTOTAL = r"(?i)^\s*(sub-? ?total|zwischensumme|sous-total)\b"
 _FOOTNOTE = (
     r"(?i)^([#*©]|`{3}|-{3}|\(?\d+ (rows?|records?)\b|(notes?|sources?|generated|exported|printed|end of|page)\b)|: "
@@ -177,33 +177,34 @@ def _is_summary(block: Cells, index: int, whole: bool) -> bool:
         return False
     gaps = any(not cell and above and not is_value(above) for cell, above in zip(row.cells, top.cells, strict=True))
     if not words:
-        return gaps and whole and index > 3 and _adds_up(block, row, index, exactly=True)
-    totalled = any(re.match(_TOTAL, cell) for _, cell in words)
-    under_values = any(is_value(top.cells[position]) for position, _ in words)
-    if gaps or (totalled and under_values and not all(row.cells)):
-        return True
-    return _adds_up(block, row, index, exactly=whole or not totalled)
+        return gaps and whole and index > 3 and all(_cells_that(_is_sum, block, index))
+    if any(re.match(_TOTAL, cell) for _, cell in words):
+        under_values = any(is_value(top.cells[position]) for position, _ in words)
+        return gaps or under_values or any(_cells_that(_is_sum if whole else _dwarfs, block, index))
+    return index > 3 and gaps and (not whole or any(_cells_that(_is_statistic, block, index)))
 
 
-def _adds_up(block: Cells, row: Row, index: int, exactly: bool) -> bool:
-    """Whether a cell is the sum or mean of those above it; or, where only some are at hand, far exceeds them."""
-    for text, cell in zip(block.columns, row.cells, strict=True):
+def _cells_that(test: Callable[[float, Floats], bool], block: Cells, index: int) -> list[bool]:
+    """For each number in the row, whether it passes the test against those above it, under either decimal mark."""
+    verdicts = []
+    for text, cell in zip(block.columns, block.row(index).cells, strict=True):
         if is_value(cell):
-            for values in (read_numbers(text, ".").values, read_numbers(text, ",").values):
-                if _summarises(values[index], values[:index], exactly):
-                    return True
-    return False
+            readings = [read_numbers(text, ".").values, read_numbers(text, ",").values]
+            pairs = [(values[index], values[:index][np.isfinite(values[:index])]) for values in readings]
+            # Another summary row may stand between this one and the data.
+            runs = [(value, run) for value, above in pairs for run in (above, above[:-1])]
+            verdicts.append(any(test(value, run) for value, run in runs if np.count_nonzero(run) > 1))
+    return verdicts or [False]
 
 
-def _summarises(value: float, above: Floats, exactly: bool) -> bool:
-    above = above[np.isfinite(above)]
-    if np.count_nonzero(above) < 2:
-        return False
-    if not exactly:
-        return bool(abs(value) > 2 * np.abs(above).max())
-    # Another summary row may stand between this one and the data.
-    runs = [run for run in (above, above[:-1]) if np.count_nonzero(run) > 1]
-    return any(
-        np.isclose(value, run.sum(), rtol=1e-4) or (np.isclose(value, run.mean(), rtol=1e-3) and value % 1)
-        for run in runs
-    )
+def _is_sum(value: float, above: Floats) -> bool:
+    return bool(np.isclose(value, above.sum(), rtol=1e-4, atol=0))
+
+
+def _is_statistic(value: float, above: Floats) -> bool:
+    return _is_sum(value, above) or bool(np.isclose(value, [above.mean(), np.median(above)], rtol=0.01, atol=0).any())
+
+
+def _dwarfs(value: float, above: Floats) -> bool:
+    """The test of a total where only the last rows are at hand."""
+    return bool(abs(value) > 2 * np.abs(above).max())

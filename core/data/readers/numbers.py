@@ -143,15 +143,15 @@ def _read_digits(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
     values = np.full(len(text), np.nan)
     if len(rows):
         offsets, data = layout(pick(text, rows))
-        data = data[offsets[0] : offsets[-1]]
+        written = data[offsets[0] : offsets[-1]].tobytes()
         # The pattern leaves no other use for these bytes, so every one is part of a thousands mark.
-        marks = (data == ord(other)) | (data == ord(" ")) | (data == ord("'")) | (data > 127)
+        marks = f"{other}'’{_SPACES}".encode()
+        digits = written.translate(bytes.maketrans(b",", b"."), delete=marks)
         offsets = offsets - offsets[0]
-        if marks.any():
+        if len(digits) < len(written):
             forms["thousands"] += 1
-            offsets = offsets - np.concatenate([np.zeros(1, np.int32), np.cumsum(marks, dtype=np.int32)])[offsets]
-            data = data[~marks]
-        data = np.where(data == ord(","), np.uint8(ord(".")), data)
-        bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(data))
+            is_mark = np.frombuffer(written.translate(bytes(byte in marks for byte in range(256))), np.uint8)
+            offsets[1:] -= np.cumsum(is_mark, dtype=np.int32)[offsets[1:] - 1]
+        bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(digits))
         values[rows] = to_numpy(bare.cast(pa.float64()))
     return values

@@ -4,73 +4,69 @@ import codecs
 import gzip
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
 from pathlib import Path
+
+import numpy as np
 
 from core.data.readers.options import Ambiguous
 from core.notes import Note, Refusal
 from core.progress import checkpoint
 
 _GZIP = b"\x1f\x8b"
-_SAMPLE_BYTES = 1 << 17
+_SAMPLE_BYTES = 1 << 16
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 class Source:
     def __init__(self, name: str, content: Path | bytes, encoding: str | None) -> None:
+        """With no encoding given, it is judged where the file first departs from ASCII, however far down that is."""
         self.name, self._content = name, content
+        self.notes: list[Note] = []
         self._size = len(content) if isinstance(content, bytes) else content.stat().st_size
-        try:
-            chosen = encoding or self._detect()
-            "".encode(chosen)
-            self.encoding = codecs.lookup(chosen).name
-        except LookupError:
-            raise Refusal(f"“{encoding}” is not a known encoding. Try utf-8, utf-16 or cp1252.") from None
-        guessed = encoding is None and not self.encoding.startswith("utf")
-        self.notes = [Note("The text was read as Western European (Windows-1252).")] if guessed else []
+        self._encoding = encoding and _known(encoding)
 
     def pieces(self, size: int, later_size: int) -> Iterator[tuple[bytes, float]]:
         """Each piece with the share of the file read so far. UTF-8 is passed on unchecked."""
-        decoder = None if self.encoding.startswith("utf-8") else codecs.getincrementaldecoder(self.encoding)()
-        line, mark = 1, codecs.BOM_UTF8
-        with self._open() as (stream, raw):
-            while piece := stream.read(size):
+        decoder = None
+        first = True
+        with io.BytesIO(self._content) if isinstance(self._content, bytes) else self._content.open("rb") as raw:
+            zipped = raw.read(2) == _GZIP
+            raw.seek(0)
+            stream = gzip.GzipFile(fileobj=raw) if zipped else raw
+            while piece := stream.read(size if first else later_size):
                 checkpoint()
-                if decoder is not None:
-                    try:
-                        piece = decoder.decode(piece).encode()
-                    except UnicodeError as error:
-                        raise self.undecodable(error, line) from None
-                    line += piece.count(b"\n")
-                yield piece.removeprefix(mark), raw.tell() / max(1, self._size)
-                mark, size = b"", later_size
+                if not self._encoding and (not piece.isascii() or (first and b"\0" in piece)):
+                    piece += stream.read(4)  # The character in question may be cut in two.
+                    self._detect(piece)
+                if self._encoding and not self._encoding.startswith("utf-8"):
+                    # Bytes that do not decode become bytes that are not UTF-8, and are found with their line later.
+                    decoder = decoder or codecs.getincrementaldecoder(self._encoding)("replace")
+                    piece = decoder.decode(piece).encode().replace("\ufffd".encode(), b"\xff")
+                yield piece.removeprefix(codecs.BOM_UTF8) if first else piece, raw.tell() / max(1, self._size)
+                first = False
 
-    def undecodable(self, error: UnicodeError, first_line: int) -> Ambiguous:
-        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-        line = first_line + before.count(b"\n")
+    def undecodable(self, error: UnicodeDecodeError, first_line: int) -> Ambiguous:
+        line = first_line + error.object.count(b"\n", 0, error.start)
         return Ambiguous(
-            f"Line {line} of {self.name} is not valid {self.encoding} text. Choose the file's encoding.",
+            f"Line {line} of {self.name} is not valid {self._encoding} text. Choose the file's encoding.",
             "encoding",
             ("Name the encoding", "NAME"),
         )
 
-    @contextmanager
-    def _open(self) -> Iterator[tuple[BufferedIOBase, BufferedIOBase]]:
-        with io.BytesIO(self._content) if isinstance(self._content, bytes) else self._content.open("rb") as raw:
-            zipped = raw.read(2) == _GZIP
-            raw.seek(0)
-            yield gzip.GzipFile(fileobj=raw) if zipped else raw, raw
+    def _detect(self, piece: bytes) -> None:
+        import chardet
 
-    def _detect(self) -> str:
-        """Judged where the file first departs from plain ASCII, however far down that is."""
-        with self._open() as (stream, _):
-            while piece := stream.read(_SAMPLE_BYTES):
-                checkpoint()
-                if not piece.isascii() or b"\0" in piece:
-                    import chardet
+        start = int((np.frombuffer(piece, np.uint8) > 127).argmax()) // _SAMPLE_BYTES * _SAMPLE_BYTES
+        sample = piece[start : start + 2 * _SAMPLE_BYTES]
+        found = chardet.detect(sample, include_encodings=_DETECTED, max_bytes=len(sample))
+        self._encoding = _known(found["encoding"] or "utf-8")
+        if self._encoding == "cp1252":
+            self.notes.append(Note("The text was read as Western European (Windows-1252)."))
 
-                    sample = piece + stream.read(_SAMPLE_BYTES)
-                    found = chardet.detect(sample, include_encodings=_DETECTED, max_bytes=len(sample))
-                    return found["encoding"] or "utf-8"
-        return "utf-8"
+
+def _known(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise Refusal(f"“{encoding}” is not a known encoding. Try utf-8, utf-16 or cp1252.") from None

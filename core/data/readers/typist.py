@@ -23,7 +23,7 @@ from core.data.readers.missing import is_missing
 from core.data.readers.numbers import are_bare_numbers, read_numbers
 from core.data.readers.options import Ambiguous, ReadOptions
 from core.limits import require_memory
-from core.notes import Note, warning
+from core.notes import Note, Refusal, warning
 from core.parallel import map_items
 from core.progress import checkpoint, report
 
@@ -32,6 +32,22 @@ STRAY_SHARE = 0.05  # Up to this share of words leaves a column numeric, whateve
 _MOSTLY = 0.8
 
 Typed = tuple[Column | None, list[Note]]
+
+
+class _Growing:
+    """Numbers that arrive in blocks. Joining the blocks at the end would take twice the memory."""
+
+    def __init__(self, expected: int) -> None:
+        self._room = np.empty(expected + expected // 16)
+        self.values = self._room[:0]
+
+    def extend(self, block: Array) -> None:
+        start, end = len(self.values), len(self.values) + len(block)
+        if end > len(self._room):
+            self._room = np.empty(end + end // 2)
+            self._room[:start] = self.values
+        self._room[start:end] = block
+        self.values = self._room[:end]
 
 
 class Typist:
@@ -45,18 +61,17 @@ class Typist:
     def dataset(self) -> Dataset:
         """Columns that start as numbers are converted as they arrive, so that their text need not be kept."""
         table = self._table
-        numbers: dict[int, list[Array]] = {}
+        numbers: dict[int, _Growing] = {}
         texts: dict[int, list[Text]] = {}
         lines: list[Ints] = []
         for block in table.blocks():
             report(f"Reading {table.grid.name}", block.share_read * 0.9)
             if not lines:
-                self._start(block)
-                numbers = {index: [] for index in self._converters}
+                rows = self._start(block)
+                numbers = {index: _Growing(rows) for index in self._converters}
                 texts = {index: [] for index in range(len(table.names)) if index not in numbers}
             lines.append(block.lines)
-            for index, values in zip(numbers, map_items(partial(self._numbers, block), list(numbers)), strict=True):
-                numbers[index].append(values)
+            map_items(partial(self._add_numbers, block), list(numbers.items()))
             for index, chunks in texts.items():
                 chunks.append(block.columns[index])
         if surprises := [index for index in numbers if self._surprised(index)]:
@@ -70,12 +85,14 @@ class Typist:
             if index in texts:
                 column, notes = self._type_whole(index, texts.pop(index), lines)
             else:
-                column, notes = Column.numeric(table.names[index], np.concatenate(numbers.pop(index))), []
+                column, notes = Column.numeric(table.names[index], numbers[index].values), []
             return self._judge(index, column, notes + self._converters[index].notes())
 
         typed = map_items(finish, range(len(table.names)))
         notes = [note for _, column_notes in typed for note in column_notes]
-        return Dataset(table.grid.name, tuple(c for c, _ in typed if c is not None), (*self._file_notes(), *notes))
+        if not (columns := tuple(column for column, _ in typed if column is not None)):
+            raise Refusal(f"{table.grid.name} is empty: every cell is blank or missing.")
+        return Dataset(table.grid.name, columns, (*self._file_notes(), *notes))
 
     def batches(self) -> Iterator[Batch]:
         """Each column keeps the kind that it was given, or else the one that the first block suggests."""
@@ -103,16 +120,19 @@ class Typist:
         self._converters[index] = Converter(self._table.names[index], kind, self._options, self._conventions)
         return self._converters[index]
 
-    def _start(self, block: Cells) -> None:
-        rows = len(block) / max(block.share_read, 1e-9)
+    def _start(self, block: Cells) -> int:
+        """Set up the columns that start as numbers, and estimate the rows of the whole table."""
+        rows = int(len(block) / max(block.share_read, 1e-9))
         require_memory(rows * len(block.columns) * 8, f"Opening {self._table.grid.name}")
         for index, name in enumerate(self._table.names):
             checkpoint()
             if (self._options.kind_of(name) or self._guess(block.columns[index][:200])[0]) is Kind.NUMERIC:
                 self._converter(index, Kind.NUMERIC)
+        return rows
 
-    def _numbers(self, block: Cells, index: int) -> Array:
-        return self._converters[index].values(block.columns[index], block.lines)
+    def _add_numbers(self, block: Cells, column: tuple[int, _Growing]) -> None:
+        index, numbers = column
+        numbers.extend(self._converters[index].values(block.columns[index], block.lines))
 
     def _surprised(self, index: int) -> bool:
         """Whether later rows cast doubt on a column that started as numbers."""
