@@ -21,7 +21,7 @@ def start_project(data: Dataset) -> Project:
     response = _guess_response(data)
     terms = tuple((c.name,) for c in data.columns if c is not response and _safe_to_tick(c))[:MOST_TICKED]
     project = Project(data, models=(Model(terms=terms),), split=Split(Judge.FOLDS))
-    return project if response is None else choose_response(project, response.name, _class_count(response))
+    return project if response is None else choose_response(project, response.name, response_class_count(response))
 
 
 def choose_response(project: Project, name: str, class_count: int | None) -> Project:
@@ -37,7 +37,7 @@ def choose_response(project: Project, name: str, class_count: int | None) -> Pro
     return replace(changed, current=changed.models[current].name)
 
 
-def _class_count(column: Column) -> int | None:
+def response_class_count(column: Column) -> int | None:
     """The number of classes that the column would have as a response, judged from a sample, if they are few."""
     if column.kind is Kind.CATEGORICAL:
         count = len(column.levels)
@@ -52,10 +52,10 @@ def _class_count(column: Column) -> int | None:
 def _guess_response(data: Dataset) -> Column | None:
     def likelihood(column: Column) -> tuple[bool, ...]:
         at_an_end = column is data.columns[0] or column is data.columns[-1]
-        two_classes, labelled = _class_count(column) == 2, column.kind is Kind.CATEGORICAL
+        two_classes, labelled = response_class_count(column) == 2, column.kind is Kind.CATEGORICAL
         return column.name.casefold() in _RESPONSE_NAMES, at_an_end and (two_classes or labelled), two_classes, labelled
 
-    return max((column for column in data.columns if _class_count(column)), key=likelihood, default=None)
+    return max((column for column in data.columns if response_class_count(column)), key=likelihood, default=None)
 
 
 def _safe_to_tick(column: Column) -> bool:

@@ -31,6 +31,9 @@ class Tab(StrEnum):
     DECISION = "decision"  # Not a tab: the panel beside them all.
 
 
+TABS = tuple(tab for tab in Tab if tab is not Tab.DECISION)
+
+
 @dataclass(frozen=True)
 class Result:
     id: str  # Saved in projects and lessons.

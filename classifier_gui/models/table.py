@@ -1,0 +1,109 @@
+"""A result's Table as a Qt model, and the delegate that paints its cells."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from classifier_gui import theme
+from classifier_gui.widgets.basic import tooltip
+from core.blocks import Cell, Table, as_cell
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+PADDING = 6
+DOT_ROOM = 14
+ROWS_SAMPLED = 200
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table = Table("", (), ())
+        self.numeric: list[bool] = []
+
+    def set_table(self, table: Table) -> None:
+        reshaped = (len(table.rows), len(table.headers)) != (self.rowCount(), self.columnCount())
+        if reshaped:
+            self.beginResetModel()
+        self.table = table
+        self.numeric = [any(cell.value is not None for cell in self.sample(j)) for j in range(len(table.headers))]
+        if reshaped:
+            self.endResetModel()
+
+    def sample(self, column: int) -> list[Cell]:
+        return [as_cell(row[column]) for row in self.table.rows[:ROWS_SAMPLED]]
+
+    def cell(self, index: Index) -> Cell:
+        return as_cell(self.table.rows[index.row()][index.column()])
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.headers)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.cell(index).text
+        if role == Role.ToolTipRole:
+            cell = self.cell(index)
+            return tooltip(cell.tip or (cell.action.label if cell.action else cell.text if len(cell.text) > 16 else ""))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.table.headers):
+            return None
+        header = as_cell(self.table.headers[section])
+        return header.text if role == Role.DisplayRole else tooltip(header.tip) if role == Role.ToolTipRole else None
+
+
+def paint_cell(painter: QPainter, rect: QRect, cell: Cell, numeric: bool, color: str, size: str = "body") -> None:
+    """Text that does not fit wraps if the row has the height, and is cut short if not."""
+    look = theme.current()
+    painter.setFont(look.number_font(size, cell.strong) if cell.value is not None else look.font(size, cell.strong))
+    metrics, dot_room = painter.fontMetrics(), look.px(DOT_ROOM) if cell.color else 0
+    area = rect.adjusted(PADDING + dot_room, 0, -PADDING, 0)
+    text, flags = cell.text, int(RIGHT if numeric else LEFT)
+    width = metrics.horizontalAdvance(text)
+    if width > area.width() and rect.height() >= 2 * metrics.height() and " " in text:
+        flags |= Qt.TextFlag.TextWordWrap
+    else:
+        text, flags = (
+            metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1),
+            flags | Qt.TextFlag.TextSingleLine,
+        )
+    painter.setPen(look.color(color))
+    painter.drawText(area, flags, text)
+    if cell.color:
+        left = (max(area.left(), area.right() - width) if numeric else area.left()) - dot_room
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(look.color(cell.color))
+        painter.drawEllipse(QRectF(left, rect.center().y() + 1 - look.px(4), look.px(8), look.px(8)))
+
+
+class CellDelegate(QStyledItemDelegate):
+    """Paints straight from the Cell: Qt's own delegate would call back into Python seven times for each."""
+
+    def __init__(self, model: TableModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        look, cell, rect, state = theme.current(), self._model.cell(index), option.rect, option.state
+        painter.save()
+        if state & QStyle.StateFlag.State_Selected or index.row() == self._model.table.selected:
+            painter.fillRect(rect, look.color("selection"))
+        if cell.shade:
+            painter.fillRect(rect, look.color(cell.shade, 0.16))
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, look.color("faint"))
+        if state & QStyle.StateFlag.State_HasFocus or (cell.action and state & QStyle.StateFlag.State_MouseOver):
+            painter.setPen(look.color("accent", 0.6))
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        paint_cell(painter, rect, cell, self._model.numeric[index.column()], "ink")
+        painter.restore()

@@ -1,0 +1,217 @@
+"""Labels, buttons and layouts in the house style. All show the user's text as plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from classifier_gui import theme
+from classifier_gui.theme import GAP
+
+W = TypeVar("W", bound=QWidget)
+L = TypeVar("L", bound=QBoxLayout)
+
+STRETCH = None  # Among the items of a row or column, takes up the room that is left.
+Item = QWidget | QLayout | None
+
+
+def styled(widget: W, role: str) -> W:
+    """Give a widget one of the roles in `style.qss`."""
+    if widget.property("role") != role:
+        restyle = widget.property("role") is not None
+        widget.setProperty("role", role)
+        widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if restyle:
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like it. This makes it HTML that shows `text` as it is."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """Text for a button or menu, where `&` would otherwise mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "body", wrap: bool = False) -> QLabel:
+    made = styled(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role)
+    made.setText(text)
+    if wrap:
+        made.setMinimumWidth(1)  # One long word must not widen the window.
+    return made
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "plain") -> QPushButton:
+    made = styled(QPushButton(literal(text), autoDefault=False), role)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(icon: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
+    made = styled(QToolButton(), "small")
+    made.setIcon(theme.icon(icon))
+    made.setIconSize(QSize(16, 16))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*items: Item, spacing: int = GAP, margin: int | tuple[int, int] = 0) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = GAP, margin: int | tuple[int, int] = 0) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, margin)
+
+
+def _fill(layout: L, items: Sequence[Item], spacing: int, margin: int | tuple[int, int]) -> L:
+    across, down = (margin, margin) if isinstance(margin, int) else margin
+    layout.setContentsMargins(across, down, across, down)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def holder(layout: QLayout, role: str = "content") -> QWidget:
+    widget = styled(QWidget(), role)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder(layout))
+    return area
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            discard(widget)
+
+
+class ElidedLabel(QLabel):
+    """One line, cut short with an ellipsis where there is no room."""
+
+    def __init__(self, text: str = "", role: str = "body") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        styled(self, role).setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(24, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
+
+
+class Picker(QComboBox):
+    """A combo box of values. `picked` fires only for the user's choices."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maxVisibleItems=18)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: tuple[Any, ...] = ()
+        self._labels: tuple[str, ...] = ()
+        self._widest = 0
+        self.activated.connect(lambda index: self.picked.emit(self._values[index]))
+
+    def offer(self, values: Sequence[Any], labels: Sequence[str] = (), current: Any = None) -> None:
+        shown = tuple(labels or map(str, values))
+        if (tuple(values), shown) != (self._values, self._labels):
+            self._values, self._labels = tuple(values), shown
+            self.clear()
+            self.addItems(shown)
+            self._widest = max(range(len(shown)), key=lambda index: len(shown[index]), default=0)
+            self.updateGeometry()
+        self.setCurrentIndex(self._values.index(current) if current in self._values else -1)
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def _text_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self.itemText(self._widest)) + 48
+
+    def sizeHint(self) -> QSize:
+        return QSize(min(self._text_width(), theme.current().px(230)), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(self._text_width(), 72), super().sizeHint().height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self._text_width(), 480))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling a page must not change a choice that passes under the pointer.
+
+
+class Veil(QWidget):
+    """Dims its parent while what it shows is out of date."""
+
+    def __init__(self, parent: QWidget, color: str = "surface") -> None:
+        super().__init__(parent)
+        self._color = color
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.hide()
+        parent.installEventFilter(self)
+
+    def dim(self, dimmed: bool) -> None:
+        self.raise_()
+        self.setVisible(dimmed)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.current().color(self._color, 0.62))
