@@ -12,6 +12,7 @@ from core.evaluation.splits import Split
 from core.frozen import NO_SETTINGS, Settings
 from core.methods import find_method
 from core.response import Response
+from core.simulation.world import World
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Project:
     decision: Decision = Decision()
     view: View = View()
     report: tuple[ReportItem, ...] | None = None  # None stands for the standard report.
+    world: World | None = None  # What `data` was drawn from, if it is simulated.
 
     @property
     def model(self) -> Model:
