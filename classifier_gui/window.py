@@ -13,9 +13,11 @@ from assets import asset
 from classifier_gui import preferences
 from classifier_gui.appearance import Appearance
 from classifier_gui.commands import all_commands
+from classifier_gui.commands.projects import SAVING
 from classifier_gui.dialogs.base import message_box
 from classifier_gui.menus import Menus
 from classifier_gui.panels.status import StatusBar
+from classifier_gui.recovery import Recovery
 from classifier_gui.start import Offer, StartScreen
 from classifier_gui.widgets.basic import column, holder
 from classifier_gui.workspace import Workspace
@@ -56,6 +58,7 @@ class Window(QMainWindow):
         self.workspace.saved.connect(self._show_title)
         self.jobs.refused.connect(self._tell_refusal)
         self._show_screen()
+        self.recovery = Recovery(self)
 
     @cached_property
     def menus(self) -> Menus:
@@ -67,7 +70,7 @@ class Window(QMainWindow):
         from classifier_gui.panels.toolbar import Toolbar
         from classifier_gui.workbench import Workbench
 
-        actions = [self.menus.actions[name] for name in ("open", "save", "undo", "redo") if name in self.menus.actions]
+        actions = [self.menus.actions[name] for name in ("open", "save", "undo", "redo")]
         workbench = Workbench(self.workspace, Toolbar(self.workspace, actions, self.menus.exports))
         self._screens.addWidget(workbench)
         return workbench
@@ -146,7 +149,7 @@ class Window(QMainWindow):
             self.run_command("open", paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.modified and not self._may_close:
+        if (self.workspace.modified or self.jobs.running(SAVING)) and not self._may_close:
             event.ignore()
             self.run_command("confirm-discard", self.close_without_asking)
             return

@@ -42,7 +42,11 @@ class _Draft:
     """The data prepared as if no row were held out. It settles the rows, and so the split."""
 
     prepared: Prepared
-    source_rows: Ints | None  # None if no row is filtered out.
+
+    @cached_property
+    def source_rows(self) -> Ints | None:
+        """None if no row is filtered out."""
+        return None if self.prepared.keep.all() else np.flatnonzero(self.prepared.keep)
 
     def filtered(self, table: Dataset) -> Dataset:
         return table if self.source_rows is None else table.take(self.source_rows)
@@ -106,8 +110,10 @@ class Analysis:
     @property
     def _draft(self) -> _Draft:
         def compute() -> _Draft:
-            prepared = prepare(self.project.data, self.project.steps)
-            return _Draft(prepared, None if prepared.keep.all() else np.flatnonzero(prepared.keep))
+            project, weights = self.project, None
+            with suppress(Refusal):  # Faulty weights are reported by the design.
+                weights = np.nan_to_num(read_weights(project.data, project.response.weights))
+            return _Draft(prepare(project.data, project.steps, weights))
 
         return self.cached("data", "draft", compute)
 
@@ -157,7 +163,7 @@ class Analysis:
     @property
     def event(self) -> int:
         levels = self.classes.levels
-        return find_event(levels, self.project.response) if len(levels) == 2 else 1
+        return find_event(levels, self.project.response) if len(levels) == 2 else min(1, len(levels) - 1)
 
     @property
     def weights(self) -> Floats:
@@ -282,19 +288,26 @@ class Analysis:
     @property
     def judged_data(self) -> Dataset:
         """The table that the rows of the judged scores refer to."""
-        split = self.project.split
-        if split.judge is not Judge.FILE:
-            return self.data
-        if (test := split.test) is None:
+        return self._test_file[0] if self.project.split.judge is Judge.FILE else self.data
+
+    @property
+    def judged_source_rows(self) -> Ints | None:
+        return self._test_file[1] if self.project.split.judge is Judge.FILE else self.source_rows
+
+    @property
+    def _test_file(self) -> tuple[Dataset, Ints | None]:
+        if (test := self.project.split.test) is None:
             raise Incomplete("Choose the file of test rows.", Action("Choose…", command="open-test-file"))
         needed = (self.project.response.column, *self.model.predictors, *self._require)
         return self.cached("response", ("test", test, needed), lambda: self._prepare_test(test, needed))
 
-    def _prepare_test(self, test: Dataset, needed: tuple[str, ...]) -> Dataset:
+    def _prepare_test(self, test: Dataset, needed: tuple[str, ...]) -> tuple[Dataset, Ints | None]:
         self.prepare_new(test.take(slice(0)), needed)  # Refuses if a column is absent.
         matched = conform(test, self.project.data, optional=True)
-        prepared = prepare(matched, self.prepared.learned)
-        return prepared.table.take(prepared.keep)
+        draft = _Draft(prepare(matched, self.prepared.learned))
+        # The fixes of these notes would edit the steps of the training data.
+        notes = tuple(Note(f"In {test.name}: {note.text}", note.level) for note in draft.prepared.table.notes)
+        return replace(draft.filtered(draft.prepared.table), notes=notes), draft.source_rows
 
     @property
     def folds(self) -> tuple[list[Fold], tuple[Note, ...]]:
@@ -358,12 +371,14 @@ class Analysis:
 
     def notes(self, rows: Rows = "judged") -> list[Note]:
         """Everything that the user should know about this model, up to and including any refusal."""
-        notes: list[Note] = []
+        notes = [note for note in self.data.notes if note.level != "info"]
         try:
             notes += self.completeness.notes(self.model.predictors)
             notes += self.cached("design", "leakage", lambda: leakage_notes(self.design, self.data))
             notes += self.fit.notes
             notes += self.scores(rows).notes
+            if rows == "judged" and self.judged_data is not self.data:
+                notes += self.judged_data.notes
         except Refusal as refusal:
             notes.append(refusal.note)
         return notes

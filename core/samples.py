@@ -49,14 +49,14 @@ SAMPLES = (
     ),
     Sample(
         "penguins",
-        "Three species, told by their bills",
+        "Which of three species?",
         Response("species"),
         "lda",
         ("bill_length_mm", "bill_depth_mm"),
     ),
     Sample(
         "Carseats",
-        "Shelf quality, an ordered response",
+        "Bad, medium or good shelf?",
         Response("ShelveLoc", order=("Bad", "Medium", "Good")),
         "ordinal",
         ("Sales", "Price"),

@@ -15,11 +15,9 @@ from classifier_gui.widgets.number import NumberBox, NumberSlider
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis, Rows
 from core.blocks import Block, Text
+from core.evaluation.decision import THRESHOLD
 from core.notes import Note, Refusal
-from core.options import Number
 from core.results.decision.summary import decision_blocks
-
-THRESHOLD = Number("threshold", "Threshold", 0.5, 0, 1, slider=(0, 1))
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class SetupPanel(QWidget):
         self.flip = icon_button("arrows-left-right", "Make the other class the event", partial(self._run, "flip-event"))
         self.order = icon_button("sort-ascending", "Order the classes", partial(self._run, "order-classes"))
         self.models, self.predictors = ModelList(workspace), PredictorList(workspace)
-        self.options = ControlsView(workspace, as_column=True)
+        self.options = ControlsView(workspace, as_column=True, narrow=True)
         classes = row(self.classes, self.flip, self.order)
         classes.setStretch(0, 1)
         content = column(

@@ -57,7 +57,7 @@ class Toolbar(QWidget):
         self.judge = Picker("Judged on")
         self.judge.picked.connect(self._choose_judge)
         self.details = button("", lambda: workspace.perform(Action("", command="edit-split")), "link")
-        export = QPushButton("Export     ")
+        export = styled(QPushButton("Export"), "menu")
         export.setMenu(exports)
         tools = row(*map(_tool, actions), spacing=2)
         layout = row(

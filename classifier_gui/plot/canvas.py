@@ -7,15 +7,17 @@ import numpy as np
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401 - pyqtgraph uses whichever Qt binding is already imported
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from classifier_gui.plot import layers
 from classifier_gui.plot.frame import AxisItem, Legend
 from classifier_gui.theme import Theme
+from classifier_gui.widgets.basic import discard
 from core.figures import Figure, Image, Layer, Span
 
 PADDING = 0.04
+RIGHT_MARGIN = 20
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -30,7 +32,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._axes = {"x": AxisItem("bottom"), "y": AxisItem("left")}
         self._legend = Legend()
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 0, 16, 0)
         grid.setSpacing(0)
         for item, place in {
             self._legend: (0, 1),
@@ -52,6 +53,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.figure, self._theme = figure, theme
         if restyle:
             self.setBackground(theme.color("surface"))
+            self.centralWidget.setContentsMargins(0, 0, theme.px(RIGHT_MARGIN), 0)
         self._draw_layers(figure, theme, restyle)
         self.set_spans(self.spans if keep_spans else (_span(figure, "x"), _span(figure, "y")))
 
@@ -90,9 +92,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             return
         self._framed = frame
         self.box.setRange(xRange=spans[0], yRange=spans[1])
-        self._axes["x"].describe(figure.x, theme, self.width() - 80)
-        self._axes["y"].describe(figure.y, theme, self.height() - 70)
-        self._legend.describe(figure.layers, theme, self.width() - self._axes["y"].minimumWidth() - 16)
+        self._axes["x"].describe(figure.x, theme, self.width() - theme.px(80))
+        self._axes["y"].describe(figure.y, theme, self.height() - theme.px(70))
+        self._legend.describe(
+            figure.layers, theme, self.width() - self._axes["y"].minimumWidth() - theme.px(RIGHT_MARGIN)
+        )
         self.centralWidget.layout.activate()
         if figure.equal_scales and self.box.width() > 0 and self.box.height() > 0:
             sizes = (self.box.width(), self.box.height())
@@ -125,16 +129,12 @@ def paint_figure(figure: Figure, painter: QPainter, target: QRectF, size: tuple[
     scene = canvas.scene()
     scene.prepareForPaint()
     for item in scene.items():
-        if hasattr(item, "setExportMode"):
+        # Points as paths, not sprites. That is slow, and only vector formats need it.
+        if hasattr(item, "setExportMode") and not isinstance(painter.device(), QImage):
             item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})
-    _paint_scaled(scene, painter, target, size, theme)
-    canvas.hide()
-    canvas.deleteLater()
-
-
-def _paint_scaled(scene: Any, painter: QPainter, target: QRectF, size: tuple[int, int], theme: Theme) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(target, theme.color("surface"))
     scene.render(painter, target, QRectF(0, 0, *size))
     painter.restore()
+    discard(canvas)

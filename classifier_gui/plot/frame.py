@@ -17,6 +17,10 @@ from core.figures import Axis, Handle, Layer, Line, Points, Rule
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
 class AxisItem(pg.AxisItem):  # type: ignore[misc]
     """Round ticks in the data's own units, a faint grid, and level names cut to the room that they have."""
 
@@ -31,18 +35,20 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         """Take on an axis's label and ticks, and reserve room for them. `length` is about its length in pixels."""
         self._axis, self._theme = axis, theme
         metrics = QFontMetrics(theme.font("small"))
-        self.setStyle(tickFont=theme.font("small"), tickLength=0, tickTextOffset=6, maxTickLevel=0, tickAlpha=255)
+        self.setStyle(
+            tickFont=theme.font("small"), tickLength=0, tickTextOffset=theme.px(6), maxTickLevel=0, tickAlpha=255
+        )
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 10)])
-        self.setPen(theme.color("outline"))
-        self.setTickPen(theme.color("faint", 0.7))
+        self.setPen(theme.color("outline"), width=theme.px(1))
+        self.setTickPen(theme.color("faint", 0.7), width=theme.px(1))
         self.setTextPen(theme.color("muted"))
         self.setGrid(255 if self._upright or axis.ticks is None else False)
         self.label.setFont(theme.font("small"))
         self.setLabel(html.escape(metrics.elidedText(axis.label, _ELIDE, max(80, int(length)))), color=theme.ink)
         self.showLabel(bool(axis.label))
-        title_room = metrics.height() + 8 if axis.label else 2
+        title_room = metrics.height() + theme.px(4) if axis.label else 2
         if not self._upright:
-            self.setHeight(metrics.height() + 8 + title_room)
+            self.setHeight(metrics.height() + theme.px(8) + title_room)
             return
         texts = [
             text
@@ -50,7 +56,14 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
             for text in self.tickStrings(ticks, 1, spacing)
         ]
         # In steps, so that the plot does not twitch as the ticks change.
-        self.setWidth(8 * math.ceil(max(map(metrics.horizontalAdvance, texts), default=0) / 8) + 10 + title_room)
+        self.setWidth(
+            8 * math.ceil(max(map(metrics.horizontalAdvance, texts), default=0) / 8) + theme.px(14) + title_room
+        )
+
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at the ends, which pyqtgraph drops if they overhang."""
+        margin = self._theme.px(24)
+        return super().boundingRect().adjusted(-margin, -margin, margin, margin)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = min(low, high), max(low, high)
@@ -68,14 +81,16 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         if not 0 < rough < math.inf:
             return []
         power = 10.0 ** math.floor(math.log10(rough))
-        step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= min(rough, (high - low) / 2.5))
-        return [(step, [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)])]
+        steps = [lead * power for lead in (0.1, 0.2, 0.5, 1, 2, 5, 10)]
+        step = min((step for step in steps if step >= rough), default=steps[-1])
+        step = max((each for each in steps if each <= step and len(_multiples(each, low, high)) >= 2), default=step)
+        return [(step, _multiples(step, low, high))]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._axis.ticks is None:
             return [self._number(value, spacing) for value in values]
         names, metrics = dict(self._axis.ticks), QFontMetrics(self._theme.font("small"))
-        room = self._theme.px(150) if self._upright else max(28, int(spacing) - 6)
+        room = self._theme.px(190) if self._upright else max(28, int(spacing) - 6)
         return [metrics.elidedText(" ".join(names[value].split()), _ELIDE, room) for value in values]
 
     def _number(self, value: float, step: float) -> str:
@@ -96,11 +111,12 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         super().__init__()
         self._entries: list[tuple[QPointF, Layer | None, str]] = []
         self._theme = LIGHT
+        self.setZValue(-2000)  # Before the data, whose clipping an SVG would keep for whatever follows it.
 
     def describe(self, layers: Sequence[Layer], theme: Theme, width: float) -> None:
         self._theme, self._entries = theme, []
         metrics = QFontMetrics(theme.font("small"))
-        line, x, y = metrics.height() + 4, 0.0, 0.0
+        line, x, y = metrics.height() + theme.px(4), 0.0, 0.0
         labelled = {layer.label: layer for layer in layers if layer.label}
         for index, (text, layer) in enumerate(labelled.items()):
             text = metrics.elidedText(" ".join(text.split()), _ELIDE, int(min(theme.px(260), max(60, width - 30))))
@@ -112,7 +128,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 x, y = 0, y + line
             self._entries.append((QPointF(x, y + line / 2), layer, text))
             x += length + theme.px(14)
-        self.setFixedHeight(y + line + 4 if labelled else 8)
+        self.setFixedHeight(y + line + theme.px(4) if labelled else theme.px(8))
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -126,7 +142,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 self._paint_sample(painter, layer)
                 painter.restore()
             painter.setPen(theme.color("ink"))
-            place = QRectF(start.x() + (theme.px(22) if layer else 0), start.y() - 20, 2000, 40)
+            place = QRectF(start.x() + (theme.px(22) if layer else 0), start.y() - theme.px(20), 4000, theme.px(40))
             painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
 
     def _paint_sample(self, painter: QPainter, layer: Layer) -> None:

@@ -89,7 +89,7 @@ def _points(layer: Points, item: Any, theme: Theme) -> QGraphicsItem:
 @draw.register
 def _handle(layer: Handle, item: Any, theme: Theme) -> QGraphicsItem:
     item = item or pg.ScatterPlotItem(antialias=True)
-    rim = pg.mkPen(theme.color("surface"), width=2)
+    rim = pg.mkPen(theme.color("surface"), width=theme.px(2))
     size, symbol = (layer.size + 2) * theme.scale, SYMBOLS[layer.marker]
     item.setData(x=[layer.x], y=[layer.y], pen=rim, brush=brush(theme, layer), size=size, symbol=symbol)
     return item

@@ -7,8 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from classifier_gui.subcommands import Output, Subcommand
-from classifier_gui.subcommands.modelling import _term as parse_term
-from classifier_gui.subcommands.modelling import add_analysis_flags, base_project, chosen_options, chosen_splits
+from classifier_gui.subcommands.modelling import (
+    add_analysis_flags,
+    base_project,
+    chosen_options,
+    chosen_splits,
+    parse_term,
+)
 from core.analysis import Analysis
 from core.blocks import Block, Text
 from core.cache import Cache
@@ -62,7 +67,7 @@ def _project(args: argparse.Namespace, cache: Cache) -> Project:
     term_sets = [base.model.terms, *(tuple(parse_term(text, base.data) for text in texts) for texts in args.versus)]
     if len(set(term_sets)) < len(term_sets):
         raise Refusal("--versus repeats a set of predictors.")
-    splits = chosen_splits(args) or [Split(Judge.FOLDS, seed=args.seed)]
+    splits = chosen_splits(args, base.project.data) or [Split(Judge.FOLDS, seed=args.seed)]
     if len(splits) > 1:
         raise Refusal("Compare on a test file or by cross-validation, not both.")
 

@@ -30,14 +30,16 @@ def run(args: argparse.Namespace) -> Output:
     base = Analysis(base_project(args, cache), cache)
     options = chosen_options(args, [method], base.classes.levels)
     project = base.project.with_method(method.id).with_model(options=options)
-    analyses = [Analysis(replace(project, split=split), cache) for split in chosen_splits(args) or [Split()]]
+    analyses = [
+        Analysis(replace(project, split=split), cache) for split in chosen_splits(args, project.data) or [Split()]
+    ]
     for analysis in analyses:
         analysis.scores()  # Any refusal comes now, before anything is saved or printed.
     if args.save:
         from core.storage.project_file import save_project
 
         save_project(replace(analyses[0].project, view=View("model")), args.save)
-    notes = [note for analysis in analyses for note in (*analysis.judged_data.notes, *analysis.notes())]
+    notes = [note for analysis in analyses for note in analysis.notes()]
     unique = {note.text: note for note in (*base.data.notes, *notes)}
     return Output(lambda: _blocks(analyses), lambda: _facts(analyses), list(unique.values()))
 

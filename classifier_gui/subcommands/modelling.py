@@ -1,8 +1,10 @@
 """Flags that describe an analysis, and the project that they make. The methods' own options generate theirs."""
 
 import argparse
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -15,8 +17,9 @@ from core.cache import Cache
 from core.data.condition import Condition, Operator
 from core.data.dataset import Dataset, label_key
 from core.encoding import Term
-from core.evaluation.decision import Decision
+from core.evaluation.decision import THRESHOLD, Decision
 from core.evaluation.splits import Judge, Split
+from core.evaluation.thresholds import break_even
 from core.frozen import Settings
 from core.methods import all_methods
 from core.methods.contract import Method
@@ -39,7 +42,7 @@ def add_analysis_flags(parser: argparse.ArgumentParser) -> None:
         described = (option.help or option.label).replace("%", "%%")
         model.add_argument(f"--{option.id}", dest=option.id, default=argparse.SUPPRESS, help=described, **_flag(option))
     decision = parser.add_argument_group("the decision")
-    decision.add_argument("--threshold", type=float, default=0.5, metavar="T")
+    decision.add_argument("--threshold", type=float, metavar="T", help="0.5, or else where the costs break even")
     decision.add_argument("--cost", nargs=3, action="append", default=[], metavar=("PREDICTED", "TRUTH", "COST"))
     decision.add_argument("--population-rate", type=float, metavar="P", help="the event's share in the population")
     judged = parser.add_argument_group("what the model is judged on")
@@ -84,8 +87,8 @@ def base_project(args: argparse.Namespace, cache: Cache) -> Project:
     if args.positive and len(classes) > 2:
         raise Refusal(f"--positive picks one of two classes, and {args.response} has {len(classes)}.")
     references = Settings({name: _find_label(level, data[name].levels, name) for name, level in args.reference})
-    model = Model(terms=tuple(_term(text, data) for text in args.predictors), references=references)
-    return replace(project, models=(model,), decision=_decision(args, classes, classes[analysis.event]))
+    model = Model(terms=tuple(parse_term(text, data) for text in args.predictors), references=references)
+    return replace(project, models=(model,), decision=_decision(args, classes, analysis.event))
 
 
 def _find_label(label: str, levels: Sequence[str], column: str) -> str:
@@ -95,28 +98,37 @@ def _find_label(label: str, levels: Sequence[str], column: str) -> str:
     return label if label in found else found[0]
 
 
-def _term(text: str, data: Dataset) -> Term:
+def parse_term(text: str, data: Dataset) -> Term:
     """A column's name, or else names joined by colons, which may themselves hold colons."""
     if text in data or ":" not in text:
         return (text,)
     first = max((name for name in data.names if text.startswith(f"{name}:")), key=len, default=text.split(":")[0])
-    return (first, *_term(text[len(first) + 1 :], data))
+    return (first, *parse_term(text[len(first) + 1 :], data))
 
 
-def _decision(args: argparse.Namespace, classes: tuple[str, ...], event: str) -> Decision:
-    threshold = Number("threshold", "The threshold", 0.5, 0, 1).checked(args.threshold)
-    if len(classes) > 2 and (threshold != Decision.threshold or args.population_rate is not None):
+def _decision(args: argparse.Namespace, classes: tuple[str, ...], event: int) -> Decision:
+    if len(classes) > 2 and (args.threshold not in (None, Decision.threshold) or args.population_rate is not None):
         raise Refusal(f"A threshold or population rate needs two classes, and {args.response} has {len(classes)}.")
     if args.population_rate is not None and not 0 < args.population_rate < 1:
         raise Refusal(f"The population rate must be between 0 and 1, not {args.population_rate}.")
-    try:
-        costs = tuple(
-            (_find_label(predicted, classes, args.response), _find_label(truth, classes, args.response), float(cost))
-            for predicted, truth, cost in args.cost
-        )
-    except ValueError:
-        raise Refusal("--cost takes the predicted class, the true class and then a number.") from None
-    return Decision(threshold, costs, None if args.population_rate is None else (event, args.population_rate))
+    costs = tuple(
+        (_find_label(predicted, classes, args.response), _find_label(truth, classes, args.response), _cost(cost))
+        for predicted, truth, cost in args.cost
+    )
+    population = None if args.population_rate is None else (classes[event], args.population_rate)
+    decision, threshold = Decision(costs=costs, population=population), args.threshold
+    if threshold is None and costs and len(classes) == 2:
+        matrix = decision.cost_matrix(classes)
+        if (threshold := break_even(matrix if event else matrix[::-1, ::-1])) is None:
+            raise Refusal("For costs to set the threshold, each mistake must cost more than being right.")
+    return decision if threshold is None else replace(decision, threshold=THRESHOLD.checked(threshold))
+
+
+def _cost(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(float(text)):
+            return float(text)
+    raise Refusal(f"--cost takes the predicted class, the true class and then a number, not “{text}”.")
 
 
 def chosen_options(args: argparse.Namespace, methods: Sequence[Method], classes: tuple[str, ...]) -> Settings:
@@ -136,12 +148,12 @@ def chosen_options(args: argparse.Namespace, methods: Sequence[Method], classes:
     return settings
 
 
-def chosen_splits(args: argparse.Namespace) -> list[Split]:
+def chosen_splits(args: argparse.Namespace, training: Dataset) -> list[Split]:
     """What the flags ask to judge on: none, one, or a test file and a cross-validation."""
     split = Split(seed=args.seed)
     if args.test and (args.holdout is not None or args.test_where):
         raise Refusal("Give a test file or rows to hold out, not both.")
-    splits = [replace(split, judge=Judge.FILE, test=load_table(args.test, args))] if args.test else []
+    splits = [replace(split, judge=Judge.FILE, test=load_table(args.test, args, like=training))] if args.test else []
     if args.folds is not None:
         splits.append(replace(split, judge=Judge.FOLDS, folds=args.folds))
     elif args.leave_one_out:

@@ -81,10 +81,17 @@ class _NumberInput(_Input):
         self._slider.moved.connect(self._slide)
         self._slider.dragging.connect(workspace.set_dragging)
         self._automatic.clicked.connect(self._toggle_automatic)
+        self._automatic.setMinimumWidth(40)
         self._line = row(self.name, self._slider, self._box)
-        self._line.setStretch(1, 1)
-        self.setLayout(column(self._line, self._automatic, spacing=4))
+        self._line.setStretchFactor(self._slider, 100)
+        self._line.setStretchFactor(self._box, 1)
+        self._lines = column(self._line, self._automatic, spacing=4)
+        self.setLayout(self._lines)
         self._by_hand = option.default if option.default is not None else (option.slider or (max(option.low, 1),))[0]
+
+    def put_slider_below(self) -> None:
+        self._line.removeWidget(self._slider)
+        self._lines.insertWidget(1, self._slider)
 
     def _slide(self, value: float) -> None:
         assert isinstance(self.field.option, Number)
@@ -98,7 +105,6 @@ class _NumberInput(_Input):
         if value is not None:
             self._by_hand = value
         self._slider.setVisible(option.slider is not None)
-        self._line.setStretch(2, int(option.slider is None))
         self._automatic.setVisible(bool(option.automatic))
         self._automatic.setText(literal(option.automatic))
         self._automatic.setChecked(value is None)
@@ -137,9 +143,9 @@ _INPUTS: dict[type, type[_Input]] = {Flag: _FlagInput, Choice: _ChoiceInput, Num
 
 
 class ControlsView(QWidget):
-    def __init__(self, workspace: Workspace, as_column: bool) -> None:
+    def __init__(self, workspace: Workspace, as_column: bool, narrow: bool = False) -> None:
         super().__init__()
-        self._workspace, self._as_column = workspace, as_column
+        self._workspace, self._as_column, self._narrow = workspace, as_column, narrow
         self._widgets: dict[object, Any] = {}
         self._layout: QLayout = column() if as_column else Flow()
         self.setLayout(self._layout)
@@ -167,7 +173,10 @@ class ControlsView(QWidget):
     def _make(self, item: Field | Action) -> QWidget:
         if isinstance(item, Action):
             return _Button(self._workspace, item)
-        return _INPUTS.get(type(item.option), _WordsInput)(self._workspace, item)
+        made = _INPUTS.get(type(item.option), _WordsInput)(self._workspace, item)
+        if self._narrow and isinstance(made, _NumberInput):
+            made.put_slider_below()
+        return made
 
     def _align_names(self) -> None:
         names = [

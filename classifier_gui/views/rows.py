@@ -49,7 +49,7 @@ class _Wanted:
                 positions = analysis.cached("data", ("order", self.sorted_by), lambda: sort_order(by, descending))
             else:
                 positions = positions[sort_order(by.take(positions), descending)]
-        source_rows = analysis.source_rows if data is analysis.data else None
+        source_rows = analysis.source_rows if data is analysis.data else analysis.judged_source_rows
         return GridRows(data, positions, source_rows), analysis.project.steps
 
     def summary(self, analysis: Analysis) -> Summary:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.options import Number
 
+THRESHOLD = Number("threshold", "Threshold", 0.5, 0, 1, slider=(0, 1))
 _TIE = 1e-12
 
 
 @dataclass(frozen=True)
 class Decision:
-    threshold: float = 0.5
+    threshold: float = THRESHOLD.default
     # (predicted, truth, cost). A pair that is not listed costs 1 if wrong and 0 if right.
     costs: tuple[tuple[str, str, float], ...] = ()
     # (class, share): how common one of two classes is in the population, if the sample is enriched.

@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
+from classifier_gui.export.turns import Turns
 from classifier_gui.plot.interactive import InteractivePlot
 from classifier_gui.views.table import TableView
 from classifier_gui.window import Window
@@ -35,6 +36,10 @@ class Driver:
     def page(self):
         return self.bench.page(self.project.view.tab)
 
+    @property
+    def drawing(self):
+        return any(turns.busy for turns in self.window.findChildren(Turns))
+
     def settle(self, seconds=60):
         """Wait until every job has ended and its result is on show."""
         deadline, calm = time.monotonic() + seconds, 0
@@ -42,7 +47,7 @@ class Driver:
             assert time.monotonic() < deadline, "The window is still busy."
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            calm = calm + 1 if self.window.jobs.idle else 0
+            calm = calm + 1 if self.window.jobs.idle and not self.drawing else 0
             if not calm:
                 time.sleep(0.001)
 

@@ -6,7 +6,9 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Text
 from core.encoding import term_name
+from core.methods.regression import RegressionFit
 from core.results.contract import Tab, result
+from core.results.model.coefficients import regression_summary
 
 MOST_TERMS_NAMED = 8
 
@@ -30,4 +32,5 @@ def heading(analysis: Analysis) -> Iterator[Block]:
 @result("summary", "Summary", Tab.MODEL, 10, standard=True)
 def summary(analysis: Analysis) -> Iterator[Block]:
     yield from heading(analysis)
-    yield from analysis.fit.describe()
+    fit = analysis.fit
+    yield from regression_summary(analysis, fit) if isinstance(fit, RegressionFit) else fit.describe()
