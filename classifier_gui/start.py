@@ -18,6 +18,7 @@ from classifier_gui.widgets.basic import (
     column,
     holder,
     label,
+    named,
     row,
     scrolling,
     styled,
@@ -39,8 +40,9 @@ class Offer:
 
 class _Card(QPushButton):
     def __init__(self, workspace: Workspace, offer: Offer) -> None:
-        super().__init__(accessibleName=offer.title, accessibleDescription=offer.detail)
-        styled(self, "card")
+        super().__init__()
+        styled(named(self, offer.title), "card")
+        self.setAccessibleDescription(offer.detail)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(offer.detail))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

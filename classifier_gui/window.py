@@ -20,6 +20,7 @@ from classifier_gui.panels.status import StatusBar
 from classifier_gui.recovery import Recovery
 from classifier_gui.start import Offer, StartScreen
 from classifier_gui.widgets.basic import column, holder
+from classifier_gui.widgets.focus import order_by_layout
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.notes import Action, Note, Refusal
@@ -36,7 +37,8 @@ class Window(QMainWindow):
     closed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.appearance = Appearance(self)
         self.workspace = Workspace(self)
         self.jobs = self.workspace.jobs
@@ -139,6 +141,10 @@ class Window(QMainWindow):
             f"{name.replace('[*]', '')}[*] – {preferences.APP_NAME}" if name else f"{preferences.APP_NAME}[*]"
         )
         self.setWindowModified(workspace.modified)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_by_layout(self._screens)
+        return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

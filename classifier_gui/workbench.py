@@ -14,7 +14,7 @@ from classifier_gui.panels.toolbar import Toolbar
 from classifier_gui.views.data import DataTab
 from classifier_gui.views.report import ReportTab
 from classifier_gui.views.results import ResultTab
-from classifier_gui.widgets.basic import STRETCH, column, holder, row
+from classifier_gui.widgets.basic import STRETCH, column, holder, named, row
 from classifier_gui.workspace import Workspace
 from core.notes import Note
 from core.results.contract import TABS, Tab
@@ -27,7 +27,7 @@ class Workbench(QWidget):
         super().__init__()
         self._workspace, self.toolbar = workspace, toolbar
         self.setup, self.decision, self.notes = SetupPanel(workspace), DecisionPanel(workspace), NotesBar(workspace)
-        self.tabs = QTabBar(expanding=False, drawBase=False, accessibleName="Tabs")
+        self.tabs = named(QTabBar(expanding=False, drawBase=False), "Tabs")
         for tab in TABS:
             self.tabs.addTab(tab.title())
         self.tabs.currentChanged.connect(self._choose_tab)
@@ -94,7 +94,7 @@ class Workbench(QWidget):
 
     def _fit_panels(self) -> None:
         px = theme.current().px
-        self.splitter.setSizes([px(232), max(400, self.width() - px(232 + 272)), px(272)])
+        self.splitter.setSizes([px(248), max(400, self.width() - px(248 + 276)), px(276)])
 
     def _remember_panels(self) -> None:
         preferences.stored().setValue("panels", self.splitter.saveState())

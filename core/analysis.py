@@ -3,73 +3,44 @@
 dataset -> prepared data -> design -> fit -> scores (training, held out) -> + Decision -> confusion
 """
 
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cache import Cache, Entry
-from core.data.conform import conform
-from core.data.dataset import Column, Dataset
-from core.data.preparation import Prepared, prepare, trace
+from core.cache import Cache
+from core.data.dataset import Dataset
+from core.data.preparation import trace
+from core.data_stages import DataStages, Scope
 from core.design import Completeness, Design, build_design, check_terms, find_complete
 from core.evaluation.scores import Ranking, Scores, rank, tally
-from core.evaluation.splits import Fold, Judge, held_out_weights, make_folds
+from core.evaluation.splits import Fold, Judge, make_folds
 from core.evaluation.validation import cross_validate, score_table, score_test_rows
 from core.frozen import Settings
 from core.leakage import leakage_notes
 from core.methods import find_method
 from core.methods.contract import Fit, Method
 from core.methods.fitting import fit_method
-from core.notes import Action, Incomplete, Note, Refusal
+from core.notes import Note, Refusal
 from core.progress import report
 from core.project import Model, Project
-from core.response import find_event, read_classes, read_weights
+from core.response import read_classes, read_weights
 
-T = TypeVar("T")
-
-# What a cached value depends on. Each scope includes those before it; none includes the threshold or the costs.
-Scope = Literal["data", "response", "design", "fit", "training", "judged"]
 Rows = Literal["training", "judged"]
 
 
-@dataclass(frozen=True, eq=False)
-class _Draft:
-    """The data prepared as if no row were held out. It settles the rows, and so the split."""
-
-    prepared: Prepared
-
-    @cached_property
-    def source_rows(self) -> Ints | None:
-        """None if no row is filtered out."""
-        return None if self.prepared.keep.all() else np.flatnonzero(self.prepared.keep)
-
-    def filtered(self, table: Dataset) -> Dataset:
-        return table if self.source_rows is None else table.take(self.source_rows)
-
-    def unfiltered(self, values: Floats) -> Floats:
-        if self.source_rows is None:
-            return values
-        spread = np.zeros(self.prepared.table.rows)
-        spread[self.source_rows] = values
-        return spread
-
-
-class Analysis:
-    """One model of one project. Cheap to make; while it lives, the stages that it has used stay cached."""
+class Analysis(DataStages):
+    """One model of one project."""
 
     def __init__(
         self, project: Project, cache: Cache | None = None, model: Model | None = None, require: tuple[str, ...] = ()
     ) -> None:
-        self.project = project
-        self.cache = cache or Cache()
+        super().__init__(project, cache)
         self.model = model or project.model
         self._require = require
-        self._held: dict[Hashable, Entry] = {}
 
     def of(self, model: Model, require: tuple[str, ...] = ()) -> "Analysis":
         """Another model on the same data. Rows that lack a `require`d column are left out, so models can share rows."""
@@ -77,110 +48,17 @@ class Analysis:
         other._held = self._held
         return other
 
-    def cached(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, which may depend only on the scope's inputs and on `key`. It must not hold this Analysis."""
-        full_key = (self.inputs(scope), key)
-        if full_key not in self._held:
-            self._held[full_key] = self.cache.fetch(full_key, compute)
-        value: T = self._held[full_key].result()
-        return value
-
     def inputs(self, scope: Scope) -> Hashable:
-        project, split = self.project, self.project.split
-        holdout = (split.judge, split.rule, split.share, split.seed) if split.holds_out else None
-        if scope == "data":
-            learns = any(step.learns for step in project.steps)
-            return (
-                project.data,
-                project.steps,
-                learns and (project.response.weights, holdout and project.response, holdout),
-            )
-        if scope == "response":
-            return self.inputs("data"), project.response, holdout
+        if scope in ("data", "response"):
+            return super().inputs(scope)
         if scope == "design":
             return self.inputs("response"), self.model.terms, self.model.references, self._also_required
         if scope == "fit":
             return self.inputs("design"), self.model.method, self.settings
-        if scope == "judged" and split.judge is not Judge.TRAINING:
-            return self.inputs("training"), split
-        return self.inputs("fit"), project.decision.population
-
-    # The data.
-
-    @property
-    def _draft(self) -> _Draft:
-        def compute() -> _Draft:
-            project, weights = self.project, None
-            with suppress(Refusal):  # Faulty weights are reported by the design.
-                weights = np.nan_to_num(read_weights(project.data, project.response.weights))
-            return _Draft(prepare(project.data, project.steps, weights))
-
-        return self.cached("data", "draft", compute)
-
-    @property
-    def prepared(self) -> Prepared:
-        """Every source row after the steps, which have learned from the training rows alone."""
-
-        def compute() -> Prepared:
-            project, draft = self.project, self._draft
-            if any(step.learns for step in project.steps) and (project.response.weights or project.split.holds_out):
-                # A faulty response or split is reported by the design; the data must still be there to mend it.
-                with suppress(Refusal):
-                    return prepare(project.data, project.steps, self._learning_weights())
-            return draft.prepared
-
-        return self.cached("data", "prepared", compute)
-
-    def _learning_weights(self) -> Floats:
-        weights = np.nan_to_num(read_weights(self._draft.prepared.table, self.project.response.weights))
-        return weights - self._draft.unfiltered(self.held_weights) if self.project.split.holds_out else weights
-
-    @property
-    def data(self) -> Dataset:
-        """The prepared rows that pass the filters. All row positions refer to this table."""
-        return self.cached("data", "filtered", lambda: self._draft.filtered(self.prepared.table))
-
-    @property
-    def source_rows(self) -> Ints | None:
-        """Where each row of `data` is in the source, if any were filtered out."""
-        return self._draft.source_rows
-
-    def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
-        """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
-        steps, sources = trace(self.prepared.learned, names)
-        table = conform(data, self.project.data.select(sources))
-        for step in steps:
-            table = step.apply(table)
-        return table
-
-    # The response.
-
-    @property
-    def classes(self) -> Column:
-        """The response in every row of `data`, as a categorical column."""
-        return self.cached("response", "classes", lambda: read_classes(self.data, self.project.response))
-
-    @property
-    def event(self) -> int:
-        levels = self.classes.levels
-        return find_event(levels, self.project.response) if len(levels) == 2 else min(1, len(levels) - 1)
-
-    @property
-    def weights(self) -> Floats:
-        """The frequency of every row of `data`; zero where it is missing."""
-        name = self.project.response.weights
-        return self.cached("data", ("weights", name), lambda: np.nan_to_num(read_weights(self.data, name)))
-
-    @property
-    def held_weights(self) -> Floats:
-        """How much of each row a holdout or a rule keeps from the fit."""
-
-        def compute() -> Floats:
-            response, data = self.project.response, self._draft.filtered(self._draft.prepared.table)
-            weights = np.nan_to_num(read_weights(data, response.weights))
-            return held_out_weights(self.project.split, data, read_classes(data, response), weights)
-
-        return self.cached("response", "held", compute) if self.project.split.holds_out else np.zeros(self.data.rows)
+        if scope == "judged" and self.validates:
+            # A test file can have gaps in a required column that has none in the training data.
+            return self.inputs("training"), self.project.split, self.project.split.test and self._require
+        return self.inputs("fit"), self.project.decision.population
 
     # The model.
 
@@ -273,15 +151,11 @@ class Analysis:
         data, response = self.judged_data, self.project.response
         if split.holds_out:
             truth, weights = self.classes, self.held_weights
-            if self._also_required:
-                weights = weights * find_complete(data, self._also_required).complete
         else:
             truth = read_classes(data, replace(response, order=()))
             weights = np.nan_to_num(read_weights(data, response.weights if response.weights in data else ""))
-            weights = (
-                weights
-                * find_complete(data, [name for name in self._require if name not in self.model.predictors]).complete
-            )
+        if others := [name for name in self._require if name not in self.model.predictors]:
+            weights = weights * find_complete(data, others).complete
         scores = score_test_rows(fit, design, data, truth, weights, split.describe())
         return replace(scores, probabilities=self.corrected(scores.probabilities))
 
@@ -296,18 +170,7 @@ class Analysis:
 
     @property
     def _test_file(self) -> tuple[Dataset, Ints | None]:
-        if (test := self.project.split.test) is None:
-            raise Incomplete("Choose the file of test rows.", Action("Choose…", command="open-test-file"))
-        needed = (self.project.response.column, *self.model.predictors, *self._require)
-        return self.cached("response", ("test", test, needed), lambda: self._prepare_test(test, needed))
-
-    def _prepare_test(self, test: Dataset, needed: tuple[str, ...]) -> tuple[Dataset, Ints | None]:
-        self.prepare_new(test.take(slice(0)), needed)  # Refuses if a column is absent.
-        matched = conform(test, self.project.data, optional=True)
-        draft = _Draft(prepare(matched, self.prepared.learned))
-        # The fixes of these notes would edit the steps of the training data.
-        notes = tuple(Note(f"In {test.name}: {note.text}", note.level) for note in draft.prepared.table.notes)
-        return replace(draft.filtered(draft.prepared.table), notes=notes), draft.source_rows
+        return self.test_file((self.project.response.column, *self.model.predictors, *self._require))
 
     @property
     def folds(self) -> tuple[list[Fold], tuple[Note, ...]]:
@@ -323,8 +186,7 @@ class Analysis:
             return design.without(fold.positions, fold.weights), None
         held = np.bincount(held_rows, fold.weights, data.rows).astype(float)
         if relearns:
-            learning = self._learning_weights() - self._draft.unfiltered(held)
-            data = self._draft.filtered(prepare(self.project.data, self.project.steps, learning).table)
+            data = self.relearned_without(held)
         weights = np.bincount(design.rows, design.weights, data.rows) - held
         return self._build(data, weights), data.select(self.model.predictors).take(held_rows)
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from classifier_gui.dialogs.base import FormDialog
-from classifier_gui.widgets.basic import STRETCH, Picker, button, column, label, row, scrolling
+from classifier_gui.widgets.basic import STRETCH, Picker, button, column, label, named, row, scrolling
 from classifier_gui.widgets.number import NumberBox
 from classifier_gui.workspace import Workspace
 from core.data.dataset import Dataset, Kind
@@ -16,7 +16,7 @@ class OrderDialog(FormDialog):
         intro = "Put the lowest class at the top. Drag them, or use the buttons."
         super().__init__(parent, f"Order of {workspace.project.response.column}", intro)
         self._workspace = workspace
-        self.classes = QListWidget(accessibleName="Classes")
+        self.classes = named(QListWidget(), "Classes")
         self.classes.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.classes.addItems(classes)
         self.classes.setCurrentRow(0)

@@ -17,6 +17,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 PADDING = 6
 DOT_ROOM = 14
+INDENT = 20
 ROWS_SAMPLED = 200
 
 
@@ -37,6 +38,10 @@ class TableModel(QAbstractTableModel):
 
     def sample(self, column: int) -> list[Cell]:
         return [as_cell(row[column]) for row in self.table.rows[:ROWS_SAMPLED]]
+
+    def indent(self, column: int) -> int:
+        """Text that follows numbers is set in, or the two would read as one."""
+        return INDENT if column and self.numeric[column - 1] and not self.numeric[column] else 0
 
     def cell(self, index: Index) -> Cell:
         return as_cell(self.table.rows[index.row()][index.column()])
@@ -105,5 +110,6 @@ class CellDelegate(QStyledItemDelegate):
         if state & QStyle.StateFlag.State_HasFocus or (cell.action and state & QStyle.StateFlag.State_MouseOver):
             painter.setPen(look.color("accent", 0.6))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
-        paint_cell(painter, rect, cell, self._model.numeric[index.column()], "ink")
+        inset = rect.adjusted(self._model.indent(index.column()), 0, 0, 0)
+        paint_cell(painter, inset, cell, self._model.numeric[index.column()], "ink")
         painter.restore()

@@ -62,7 +62,7 @@ class DecisionPanel(QWidget):
         self._threshold = holder(column(rule, self.slider))
         self._threshold.hide()
         self.blocks = BlockList(workspace)
-        content = column(label("DECISION", "section"), self._threshold, self.blocks, spacing=GAP, margin=2 * GAP)
+        content = column(label("DECISION", "section"), self._threshold, self.blocks, spacing=GAP, margin=(12, 2 * GAP))
         content.setStretch(2, 1)
         self.setLayout(column(scrolling(content)))
         self.setMinimumWidth(theme.current().px(232))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
-from classifier_gui.widgets.basic import STRETCH, Picker, column, icon_button, label, row, styled, tooltip
+from classifier_gui.widgets.basic import STRETCH, Picker, column, icon_button, label, named, row, styled, tooltip
 from classifier_gui.workspace import Workspace
 from core.methods import all_methods
 from core.notes import Action
@@ -19,7 +19,7 @@ class ModelList(QWidget):
         super().__init__()
         self._workspace = workspace
         self._names: list[str] = []
-        self.view = styled(QListWidget(accessibleName="Models"), "plain")
+        self.view = styled(named(QListWidget(), "Models"), "plain")
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.currentRowChanged.connect(self._switch)
         self.view.doubleClicked.connect(partial(self._run, "rename-model", None))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from classifier_gui import theme
 from classifier_gui.models.predictors import PredictorModel
-from classifier_gui.widgets.basic import STRETCH, column, icon_button, label, row, styled
+from classifier_gui.widgets.basic import STRETCH, column, icon_button, label, named, row, styled
 from classifier_gui.workspace import Workspace
 from core.notes import Action
 
@@ -15,8 +15,8 @@ class _TickList(QListView):
     """A click anywhere on a line ticks it, as does the space bar."""
 
     def __init__(self, model: PredictorModel) -> None:
-        super().__init__(uniformItemSizes=True, accessibleName="Predictors")
-        styled(self, "plain")
+        super().__init__(uniformItemSizes=True)
+        styled(named(self, "Predictors"), "plain")
         self._model = model
         self.setModel(model)
         self.setIconSize(QSize(14, 14))
@@ -45,7 +45,7 @@ class PredictorList(QWidget):
         self.model = PredictorModel(self, workspace)
         self.view = _TickList(self.model)
         self.view.setMinimumHeight(84)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, accessibleName="Search predictors")
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search predictors")
         self.search.addAction(theme.icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self.model.search)
         self._count = label(role="caption")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from classifier_gui import theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedLabel, button, holder, label, row, styled
+from classifier_gui.widgets.basic import ElidedLabel, button, holder, label, named, row, styled
 from classifier_gui.workspace import Workspace
 
 POLL_MS = 100
@@ -19,7 +19,7 @@ class StatusBar(QWidget):
         styled(self, "bottom")
         self._workspace = workspace
         self.message, self._activity = ElidedLabel(role="muted"), label(role="muted")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", workspace.jobs.stop, "link")
         self.resume = button("Resume", workspace.changed.emit, "link")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QMenu, QPushButton, QSizePolicy, QWidget
 
 from classifier_gui import theme
 from classifier_gui.plot.interactive import InteractivePlot
@@ -50,7 +51,9 @@ class NoteView(QFrame):
         self.note = Note("")
         self._icon, self._text, self._fixes = QLabel(), label(wrap=True), Flow(GAP, 4)
         self._fix_holder = holder(self._fixes)
-        layout = row(column(self._icon, STRETCH), column(self._text, self._fix_holder), margin=(12, GAP))
+        self._body = row(self._text, self._fix_holder, spacing=4)
+        self._body.setStretch(0, 1)
+        layout = row(self._icon, self._body, margin=(12, GAP))
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -63,8 +66,23 @@ class NoteView(QFrame):
         if [fix.label for fix in old.fixes] != [fix.label for fix in note.fixes]:
             clear(self._fixes)
             for index, fix in enumerate(note.fixes):
-                self._fixes.addWidget(button(fix.label, self._fixer(index)))
+                self._fixes.addWidget(button(self._shortened(fix.label), self._fixer(index), "fix"))
         self._fix_holder.setVisible(bool(note.fixes))
+        self._place_fixes()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_fixes()
+
+    def _shortened(self, text: str) -> str:
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, theme.current().px(320))
+
+    def _place_fixes(self) -> None:
+        """Beside the text if they leave it enough room, and otherwise below."""
+        buttons = self._fix_holder.findChildren(QPushButton)[-len(self.note.fixes) :]
+        wanted = sum(each.sizeHint().width() + GAP for each in buttons)
+        beside = wanted < 0.4 * self.width()
+        self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+        self._fix_holder.setMinimumWidth(wanted if beside else 0)
 
     def _fixer(self, index: int) -> Callable[[], None]:
         return lambda: self._workspace.perform(self.note.fixes[index])

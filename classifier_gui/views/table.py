@@ -27,7 +27,14 @@ class _Header(QHeaderView):
         if section < len(self._model.numeric):
             painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme.current().color("outline"))
             header = as_cell(self._model.table.headers[section])
-            paint_cell(painter, rect, header, self._model.numeric[section], "muted", "small")
+            paint_cell(
+                painter,
+                rect.adjusted(self._model.indent(section), 0, 0, 0),
+                header,
+                self._model.numeric[section],
+                "muted",
+                "small",
+            )
 
 
 class TableView(QTableView):
@@ -101,9 +108,11 @@ class TableView(QTableView):
         self._fitted = state
         scrolls = len(table.rows) > MOST_ROWS_SHOWN
         room = self.width() - (10 if scrolls else 0)
+        indents = [self.cells.indent(index) for index in range(len(headers))]
+        room -= sum(indents)
         widths = self._column_widths(headers, columns, room)
         for index, width in enumerate(widths):
-            self.setColumnWidth(index, width)
+            self.setColumnWidth(index, width + indents[index])
         self.verticalHeader().setDefaultSectionSize(look.px(ROW_HEIGHT))
         for index, row in enumerate(table.rows[:ROWS_SAMPLED]):
             self.setRowHeight(index, _height(list(map(as_cell, row)), widths, "body"))
@@ -117,12 +126,15 @@ class TableView(QTableView):
     def _column_widths(self, headers: list[Cell], columns: list[list[Cell]], room: int) -> list[int]:
         """What each column wants if there is room. If not, headers wrap and text gives way, but never numbers."""
         look = theme.current()
-        wanted, least = [], []
+        wanted, least, squeezed = [], [], []
         for header, cells, numeric in zip(headers, columns, self.cells.numeric, strict=True):
             body = max((_width(cell, cell.text, "body") for cell in cells), default=0)
             words = max((_width(header, word, "small") for word in header.text.split()), default=0)
             wanted.append(max(body, _width(header, header.text, "small")))
             least.append(max(body if numeric else min(body, look.px(max(72, room / 6))), min(words, look.px(110))))
+            squeezed.append(max(body if numeric else 0, int(0.85 * least[-1])))
+        if sum(squeezed) <= room < sum(least):
+            wanted, least = least, squeezed  # Cutting a few letters beats a scroll bar.
         if sum(wanted) <= room:
             return [width + min(MOST_EXTRA_WIDTH, (room - sum(wanted)) // len(wanted)) for width in wanted]
         share = max(0, room - sum(least)) / max(1, sum(wanted) - sum(least))

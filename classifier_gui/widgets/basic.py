@@ -15,7 +15,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -34,12 +36,17 @@ Item = QWidget | QLayout | None
 def styled(widget: W, role: str) -> W:
     """Give a widget one of the roles in `style.qss`."""
     if widget.property("role") != role:
-        restyle = widget.property("role") is not None
         widget.setProperty("role", role)
         widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        if restyle:
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
+    return widget
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
     return widget
 
 
@@ -183,6 +190,16 @@ class Picker(QComboBox):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(self._text_width(), 72), super().sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt paints it, but with an ellipsis where Qt would cut a letter in half."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = option.currentText if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 32)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self._text_width(), 480))

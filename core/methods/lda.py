@@ -118,7 +118,7 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> LinearDiscrimi
 
 METHOD = Method(
     id="lda",
-    label="Linear discriminant analysis",
+    label="Linear discriminant (LDA)",
     short_label="LDA",
     summary="Normal classes with one shared covariance. Straight boundaries; steady with few rows.",
     rank=50,

@@ -86,7 +86,7 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> QuadraticDiscr
 
 METHOD = Method(
     id="qda",
-    label="Quadratic discriminant analysis",
+    label="Quadratic discriminant (QDA)",
     short_label="QDA",
     summary="Normal classes, each with its own covariance. Curved boundaries; needs more rows than LDA.",
     rank=60,

@@ -32,7 +32,7 @@ def equations(fit: RegressionFit) -> str:
 
 
 def _signed(value: float) -> str:
-    return wording.number(value).replace("-", "−", value < 0)
+    return ("−" if value < 0 else "") + wording.number(abs(value))
 
 
 def _sum(coefficients: list[Coefficient]) -> str:
@@ -66,9 +66,10 @@ def sentence(fit: RegressionFit, c: Coefficient, step: float) -> str:
         _change(variable, level, step if index == 0 else 1) for index, (variable, level) in enumerate(_numbers_first(c))
     ]
     if len(changes) > 1:
-        text = f"{wording.listing(changes)} interact: beyond their separate effects, together they {_effect(fit, c, step, '')}"
+        together = _effect(fit, c, step, plural=True)
+        text = f"beyond their separate effects, {wording.listing(changes)} together {together}"
     else:
-        text = f"{changes[0]} {_effect(fit, c, step, 's')}{_conditions(fit, c)}"
+        text = f"{changes[0]} {_effect(fit, c, step)}{_conditions(fit, c)}"
     doubt = " The data are also consistent with no effect." if c.p_value >= SIGNIFICANT else ""
     return f"{text[0].upper()}{text[1:]}.{doubt}"
 
@@ -84,15 +85,15 @@ def _change(variable: Variable, level: int | None, step: float) -> str:
     return f"having {variable.name} = {variable.levels[level]}{instead}"
 
 
-def _effect(fit: RegressionFit, c: Coefficient, step: float, plural_ending: str) -> str:
+def _effect(fit: RegressionFit, c: Coefficient, step: float, plural: bool = False) -> str:
     outcome, sizes = _outcome(fit, c.equation), [value * step for value in (c.estimate, c.low, c.high)]
     if fit.odds_ratios:
         shown = [wording.number(odds_ratio(size), 3) for size in sizes]
-        text = f"{'multiplies' if plural_ending else 'multiply'} the odds of {outcome} by {shown[0]}"
+        text = f"{'multiply' if plural else 'multiplies'} the odds of {outcome} by {shown[0]}"
     else:
         factor, unit = (100, " percentage points") if fit.scale is IDENTITY else (1, "")
         shown = [wording.number(size * factor, 3) for size in sizes]
-        text = f"change{plural_ending} the {fit.scale.name} of {outcome} by {shown[0]}{unit}"
+        text = f"{'change' if plural else 'changes'} the {fit.scale.name} of {outcome} by {shown[0]}{unit}"
     return text + (f" (95% interval {shown[1]} to {shown[2]})" if math.isfinite(c.low) else "")
 
 

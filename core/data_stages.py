@@ -1,0 +1,171 @@
+"""The stages that come before any model: the prepared data, the response, the weights and the rows held out."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.cache import Cache, Entry
+from core.data.conform import conform
+from core.data.dataset import Column, Dataset
+from core.data.preparation import Prepared, prepare, trace
+from core.evaluation.splits import held_out_weights
+from core.notes import Action, Incomplete, Note, Refusal
+from core.project import Project
+from core.response import find_event, read_classes, read_weights
+
+T = TypeVar("T")
+
+# What a cached value depends on. Each scope includes those before it; none includes the threshold or the costs.
+Scope = Literal["data", "response", "design", "fit", "training", "judged"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """The data prepared as if no row were held out. It settles the rows, and so the split."""
+
+    prepared: Prepared
+
+    @cached_property
+    def source_rows(self) -> Ints | None:
+        """None if no row is filtered out."""
+        return None if self.prepared.keep.all() else np.flatnonzero(self.prepared.keep)
+
+    def filtered(self, table: Dataset) -> Dataset:
+        return table if self.source_rows is None else table.take(self.source_rows)
+
+    def unfiltered(self, values: Floats) -> Floats:
+        if self.source_rows is None:
+            return values
+        spread = np.zeros(self.prepared.table.rows)
+        spread[self.source_rows] = values
+        return spread
+
+
+class DataStages:
+    """Cheap to make. While it lives, the stages that it has used stay cached."""
+
+    def __init__(self, project: Project, cache: Cache | None = None) -> None:
+        self.project = project
+        self.cache = cache or Cache()
+        self._held: dict[Hashable, Entry] = {}
+
+    def cached(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, which may depend only on the scope's inputs and on `key`. It must not hold this object."""
+        full_key = (self.inputs(scope), key)
+        if full_key not in self._held:
+            self._held[full_key] = self.cache.fetch(full_key, compute)
+        value: T = self._held[full_key].result()
+        return value
+
+    def inputs(self, scope: Scope) -> Hashable:
+        project, split = self.project, self.project.split
+        holdout = (split.judge, split.rule, split.share, split.seed) if split.holds_out else None
+        if scope != "data":
+            return self.inputs("data"), project.response, holdout
+        learning = (project.response.weights, holdout and project.response, holdout) if self._learns else None
+        return project.data, project.steps, learning
+
+    @property
+    def _learns(self) -> bool:
+        return any(step.learns for step in self.project.steps)
+
+    # The data.
+
+    @property
+    def _draft(self) -> _Draft:
+        def compute() -> _Draft:
+            project, weights = self.project, None
+            with suppress(Refusal):  # Faulty weights are reported by the design.
+                weights = np.nan_to_num(read_weights(project.data, project.response.weights))
+            return _Draft(prepare(project.data, project.steps, weights))
+
+        return self.cached("data", "draft", compute)
+
+    @property
+    def prepared(self) -> Prepared:
+        """Every source row after the steps, which have learned from the training rows alone."""
+
+        def compute() -> Prepared:
+            project, draft = self.project, self._draft
+            if self._learns and (project.response.weights or project.split.holds_out):
+                # A faulty response or split is reported by the design; the data must still be there to mend it.
+                with suppress(Refusal):
+                    return prepare(project.data, project.steps, self._learning_weights())
+            return draft.prepared
+
+        return self.cached("data", "prepared", compute)
+
+    def _learning_weights(self) -> Floats:
+        weights = np.nan_to_num(read_weights(self._draft.prepared.table, self.project.response.weights))
+        return weights - self._draft.unfiltered(self.held_weights) if self.project.split.holds_out else weights
+
+    @property
+    def data(self) -> Dataset:
+        """The prepared rows that pass the filters. All row positions refer to this table."""
+        return self.cached("data", "filtered", lambda: self._draft.filtered(self.prepared.table))
+
+    def relearned_without(self, held: Floats) -> Dataset:
+        """`data` again, with steps that have not learned from this much of each of its rows."""
+        weights = self._learning_weights() - self._draft.unfiltered(held)
+        return self._draft.filtered(prepare(self.project.data, self.project.steps, weights).table)
+
+    @property
+    def source_rows(self) -> Ints | None:
+        """Where each row of `data` is in the source, if any were filtered out."""
+        return self._draft.source_rows
+
+    def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
+        """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
+        steps, sources = trace(self.prepared.learned, names)
+        table = conform(data, self.project.data.select(sources))
+        for step in steps:
+            table = step.apply(table)
+        return table
+
+    def test_file(self, needed: tuple[str, ...]) -> tuple[Dataset, Ints | None]:
+        """The split's test file after the steps, and where its rows are in the file if any were filtered out."""
+        if (test := self.project.split.test) is None:
+            raise Incomplete("Choose the file of test rows.", Action("Choose…", command="open-test-file"))
+
+        def compute() -> tuple[Dataset, Ints | None]:
+            self.prepare_new(test.take(slice(0)), needed)  # Refuses if a column is absent.
+            draft = _Draft(prepare(conform(test, self.project.data, optional=True), self.prepared.learned))
+            # Without their fixes, which would edit the steps of the training data.
+            notes = tuple(Note(f"In {test.name}: {note.text}", note.level) for note in draft.prepared.table.notes)
+            return replace(draft.filtered(draft.prepared.table), notes=notes), draft.source_rows
+
+        return self.cached("response", ("test", test, needed), compute)
+
+    # The response.
+
+    @property
+    def classes(self) -> Column:
+        """The response in every row of `data`, as a categorical column."""
+        return self.cached("response", "classes", lambda: read_classes(self.data, self.project.response))
+
+    @property
+    def event(self) -> int:
+        levels = self.classes.levels
+        return find_event(levels, self.project.response) if len(levels) == 2 else min(1, len(levels) - 1)
+
+    @property
+    def weights(self) -> Floats:
+        """The frequency of every row of `data`; zero where it is missing."""
+        name = self.project.response.weights
+        return self.cached("data", ("weights", name), lambda: np.nan_to_num(read_weights(self.data, name)))
+
+    @property
+    def held_weights(self) -> Floats:
+        """How much of each row a holdout or a rule keeps from the fit."""
+
+        def compute() -> Floats:
+            response, data = self.project.response, self._draft.filtered(self._draft.prepared.table)
+            weights = np.nan_to_num(read_weights(data, response.weights))
+            return held_out_weights(self.project.split, data, read_classes(data, response), weights)
+
+        return self.cached("response", "held", compute) if self.project.split.holds_out else np.zeros(self.data.rows)

@@ -1,0 +1,38 @@
+import pytest
+from PySide6.QtCore import QLocale
+
+from classifier_gui.widgets.number import parse_number
+
+
+@pytest.fixture
+def locale():
+    yield lambda name: QLocale.setDefault(QLocale(name))
+    QLocale.setDefault(QLocale.system())
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("en_US", "1,500.5", 1500.5),
+        ("en_US", "20%", 0.2),
+        ("en_US", "1e-3", 0.001),
+        ("en_US", "1,5", None),
+        ("en_US", "inf", None),
+        ("de_DE", "0,2", 0.2),
+        ("de_DE", "0.125", 0.125),
+        ("de_DE", "1.500,5", 1500.5),
+        ("de_DE", "2.5", 2.5),
+        ("fr_FR", "12,5 %", 0.125),
+    ],
+)
+def test_numbers_are_read_as_the_locale_types_them(locale, name, typed, meant):
+    locale(name)
+    assert parse_number(typed) == meant
+
+
+def test_the_threshold_box_follows_the_locale_and_rejects_nonsense(app, locale):
+    locale("de_DE")
+    app.click("Default")
+    app.type("Threshold", "0,25")
+    app.type("Threshold", "7")
+    assert (app.project.decision.threshold, app.bench.decision.box.text()) == (0.25, "0,25")
