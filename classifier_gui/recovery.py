@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from classifier_gui import preferences
 from classifier_gui.dialogs.base import message_box
 from classifier_gui.start import Offer
+from core.lazy import cached_property
 from core.notes import Action, Note, Refusal
 from core.project import Project
 from core.storage.atomic import replacing

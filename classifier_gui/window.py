@@ -1,7 +1,7 @@
 """The main window: the start screen or the workbench, and the services that commands use."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,6 +23,7 @@ from classifier_gui.widgets.basic import column, holder
 from classifier_gui.widgets.focus import order_by_layout
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
+from core.lazy import cached_property
 from core.notes import Action, Note, Refusal
 from core.project import Project
 from core.samples import SAMPLES

@@ -5,7 +5,6 @@ dataset -> prepared data -> design -> fit -> scores (training, held out) -> + De
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -20,6 +19,7 @@ from core.evaluation.scores import Ranking, Scores, rank, tally
 from core.evaluation.splits import Fold, Judge, make_folds
 from core.evaluation.validation import cross_validate, score_table, score_test_rows
 from core.frozen import Settings
+from core.lazy import cached_property
 from core.leakage import leakage_notes
 from core.methods import find_method
 from core.methods.contract import Fit, Method

@@ -5,7 +5,6 @@ The user's values are the view settings `case.<predictor>`. The rest are the tra
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from core.arrays import Array, Floats
 from core.blocks import Field
 from core.encoding import Encoding, Variable
 from core.frozen import Settings
+from core.lazy import cached_property
 from core.notes import Action, Edit
 from core.options import Choice, Number, Option
 from core.parallel import map_items

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from core.data.conform import conform
 from core.data.dataset import Column, Dataset
 from core.data.preparation import Prepared, prepare, trace
 from core.evaluation.splits import held_out_weights
+from core.lazy import cached_property
 from core.notes import Action, Incomplete, Note, Refusal
 from core.project import Project
 from core.response import find_event, read_classes, read_weights

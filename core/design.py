@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from core.arrays import Bools, Floats, Ints
 from core.data.dataset import Column, Dataset
 from core.encoding import Encoding, Term, check_predictor, learn_encoding, names_in
 from core.fixes import drop_predictor
+from core.lazy import cached_property
 from core.notes import Action, Incomplete, Note, Refusal, warning
 from core.parallel import map_items
 from core.response import Response, find_event

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from core import limits, wording
 from core.arrays import Array, Bools, Floats, Ints
 from core.data.dataset import Column, Dataset, Kind
 from core.fixes import drop_predictor
+from core.lazy import cached_property
 from core.notes import Action, Refusal
 from core.parallel import map_items
 

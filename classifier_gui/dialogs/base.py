@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayou
 from classifier_gui import preferences, theme
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import column, label, literal
+from classifier_gui.widgets.focus import order_by_layout
 
 Button = QDialogButtonBox.StandardButton
 
@@ -26,7 +27,6 @@ class FormDialog(QDialog):
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         self.ok = self.buttons.button(Button.Ok)
         self.ok.setText(ok)
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.accepted.connect(self.apply)
@@ -34,9 +34,14 @@ class FormDialog(QDialog):
         self.body = column(column(*heading, spacing=4), self.form, self.buttons, spacing=2 * GAP, margin=3 * GAP)
         self.body.setStretch(1, 1)
         self.setLayout(self.body)
+        self.ok.setDefault(True)  # Only now that the button is in the dialog does this count.
 
     def apply(self) -> None:
         raise NotImplementedError
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_by_layout(self)
+        return super().focusNextPrevChild(forwards)
 
 
 def message_box(parent: QWidget | None, text: str, choices: dict[str, Callable[[], object] | None]) -> QMessageBox:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
@@ -10,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
 from classifier_gui.theme import LIGHT
 from core.export.document import PAGE_WIDTH
 from core.figures import Figure
+from core.lazy import cached_property
 
 
 @dataclass(frozen=True)

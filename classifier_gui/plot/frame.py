@@ -50,9 +50,10 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         if not self._upright:
             self.setHeight(metrics.height() + theme.px(8) + title_room)
             return
+        low, high = self.range
         texts = [
             text
-            for spacing, ticks in self.tickValues(*self.range, length)
+            for spacing, ticks in self.tickValues(low, high, length)
             for text in self.tickStrings(ticks, 1, spacing)
         ]
         # In steps, so that the plot does not twitch as the ticks change.

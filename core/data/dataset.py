@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core import wording
 from core.arrays import Array, Bools, Ints
+from core.lazy import cached_property
 from core.notes import Note, Refusal
 
 

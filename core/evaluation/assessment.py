@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from core.analysis import Analysis, Rows
 from core.arrays import Array, Bools, Floats, Ints
 from core.evaluation.decision import Decision
 from core.evaluation.scores import Ranking, Scores, rank, tally
+from core.lazy import cached_property
 
 T = TypeVar("T")
 

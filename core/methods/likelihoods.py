@@ -7,11 +7,11 @@ row's own class is favoured: one for a binary model, one for each rival class, o
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.lazy import cached_property
 from core.methods.regression_rows import Block, cross_product, products
 from core.methods.scales import CLOGLOG, CUMULATIVE, LOGIT, PROBIT, SOFTMAX, Scale
 

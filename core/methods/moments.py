@@ -1,7 +1,7 @@
 """The count, means and scatter of each class, from one pass over the rows."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ from core import limits
 from core.arrays import Bools, Floats
 from core.design import Design
 from core.fixes import drop_predictor
+from core.lazy import cached_property
 from core.methods.collinearity import find_constant
 from core.notes import Refusal
 from core.parallel import BLOCK_CELLS, CORES, map_items

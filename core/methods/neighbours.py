@@ -4,11 +4,11 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.lazy import cached_property
 from core.methods.duplicates import collapse
 from core.methods.nearest import Nearest, Shortlist, Tree, finder_for
 from core.parallel import BLOCK_CELLS, CORES, map_items

@@ -1,12 +1,12 @@
 """A likelihood over some rows, as a function for a solver to minimise."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core import limits
 from core.arrays import Floats, Ints
+from core.lazy import cached_property
 from core.methods.likelihoods import Likelihood
 from core.methods.regression import Equations
 from core.methods.regression_rows import Block, Rows

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.blocks import Block
 from core.encoding import DesignColumn
+from core.lazy import cached_property
 from core.methods.contract import Fit
 from core.methods.scales import CUMULATIVE, SOFTMAX, Scale
 from core.parallel import map_blocks

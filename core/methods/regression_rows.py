@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.design import Design
 from core.fixes import drop_predictor
+from core.lazy import cached_property
 from core.notes import Refusal
 from core.parallel import BLOCK_CELLS, CORES, map_blocks, map_items
 from core.progress import checkpoint

@@ -7,11 +7,11 @@ squares either solves, or refutes with a set of margins that cancel each other a
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.lazy import cached_property
 from core.methods.objective import Objective
 from core.methods.regression_rows import Block
 from core.parallel import BLOCK_CELLS, map_items

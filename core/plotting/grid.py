@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core import wording
 from core.arrays import Floats
+from core.lazy import cached_property
 from core.plotting.scales import Scale
 
 _TINY = 1e-300

@@ -1,10 +1,10 @@
 """What the user can tell the reader, and how the reader asks when a file can be read in two ways."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 from core.data.dataset import Dataset, Kind, label_key
+from core.lazy import cached_property
 from core.notes import Action, Refusal
 
 Decimal = Literal[".", ","]
