@@ -1,0 +1,95 @@
+"""A fit's probabilities along one predictor, with the others held at a case."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import wording
+from core.analysis import Analysis
+from core.arrays import Floats, Ints
+from core.cases import Case, Predictor, Value, reset_case
+from core.frozen import Settings
+from core.methods.contract import Fit
+from core.methods.regression import RegressionFit
+from core.notes import Action, Refusal
+from core.quantiles import quantiles
+
+MOST_GROUPS = 6
+_STEPS = 121
+_PARTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: Floats  # Values, or the positions of levels.
+    probabilities: Floats  # Indexed [step, class], as are the ends of the 95% band.
+    band: tuple[Floats, Floats] | None
+
+
+def trace_curve(analysis: Analysis, fit: Fit, along: Predictor, held: Case) -> Curve:
+    """Over the range of the training rows, corrected to the population if its shares are given."""
+    levels = along.variable.levels
+    x = np.arange(len(levels)) if levels else np.linspace(along.low, along.high, _STEPS)
+    decision = analysis.project.decision
+
+    def corrected(probabilities: Floats) -> Floats:
+        return decision.corrected(probabilities, fit.classes, fit.priors)
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        matrix = replace(held, encoding=fit.encoding).matrix({along.name: x})
+        probabilities = corrected(fit.predict(matrix))
+        band = fit.interval(matrix) if isinstance(fit, RegressionFit) else None
+    if not np.isfinite(probabilities).all():
+        raise Refusal("The held values are too far from the training rows to score.", Action("Reset", reset_case))
+    if band and decision.population_shares(fit.classes) is not None:
+        # There are two classes, and the low end of one goes with the high end of the other.
+        low, high = band
+        one, other = (corrected(np.column_stack([a[:, 0], b[:, 1]])) for a, b in ((low, high), (high, low)))
+        band = np.minimum(one, other), np.maximum(one, other)
+    return Curve(x.astype(float), probabilities, band)
+
+
+def holding(case: Case, name: str, value: Value) -> Case:
+    return replace(case, values=case.values | Settings({name: value}))
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The training rows divided by a predictor: its commonest levels, or its thirds."""
+
+    labels: tuple[str, ...]
+    values: tuple[Value, ...]  # What stands for each: its level, or its median.
+    codes: Ints  # The group of each row of the design, or -1.
+
+
+def training_values(analysis: Analysis, name: str) -> Floats:
+    """A predictor in the rows of the design: numbers, or the positions of levels."""
+    column, design = analysis.data[name], analysis.design
+    levels = design.encoding.variable(name).levels
+    return (column.codes_in(levels) if levels else column.values)[design.rows]
+
+
+def group_rows(analysis: Analysis, name: str) -> Groups:
+    def compute() -> Groups:
+        values, weights = training_values(analysis, name), analysis.design.weights
+        if levels := analysis.design.encoding.variable(name).levels:
+            codes = values.astype(np.intp)
+            shown = np.sort(np.argsort(-np.bincount(codes, weights), kind="stable")[:MOST_GROUPS])
+            group_of = np.full(len(levels), -1)
+            group_of[shown] = np.arange(len(shown))
+            labels = tuple(levels[code] for code in shown)
+            return Groups(labels, labels, group_of[codes])
+        edges = np.unique(quantiles(values, weights, np.arange(1, _PARTS) / _PARTS))
+        # Where the top value is also an edge, it gets a group to itself.
+        parts = np.searchsorted(edges, values) + ((values == edges[-1]) & (edges[-1] == values.max()))
+        occurs = np.bincount(parts) > 0
+        codes = (np.cumsum(occurs) - 1)[parts]
+        members = [codes == code for code in range(occurs.sum())]
+        medians = tuple(float(quantiles(values[rows], weights[rows], [0.5])[0]) for rows in members)
+        return Groups(tuple(_span(values[rows]) for rows in members), medians, codes)
+
+    return analysis.cached("design", ("groups", name), compute)
+
+
+def _span(values: Floats) -> str:
+    return " to ".join(dict.fromkeys(wording.short(end) for end in (values.min(), values.max())))
