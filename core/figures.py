@@ -180,7 +180,8 @@ class Figure:
     layers: Sequence[Layer]
     _: KW_ONLY
     caption: str = ""
-    height: int = 260  # The least height in pixels. Figures share any room that is left.
+    height: int = 260  # The least height in pixels.
+    grows: bool = True  # Whether it takes a share of any room that is left.
     equal_scales: bool = False
     hover: Callable[[float, float], str] | None = None
     click: Callable[[Stroke], Action | None] | None = None

@@ -53,7 +53,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.figure, self._theme = figure, theme
         if restyle:
             self.setBackground(theme.color("surface"))
-            self.centralWidget.setContentsMargins(0, 0, theme.px(RIGHT_MARGIN), 0)
+            self.centralWidget.setContentsMargins(0, 0, theme.px(RIGHT_MARGIN), theme.px(4))
         self._draw_layers(figure, theme, restyle)
         self.set_spans(self.spans if keep_spans else (_span(figure, "x"), _span(figure, "y")))
 

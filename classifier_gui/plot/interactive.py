@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from classifier_gui import theme
@@ -41,6 +41,9 @@ class InteractivePlot(Canvas):
         self.show_figure(figure, theme.current(), keep_spans=held)
         self.setAccessibleName(figure.title or f"{figure.y.label} against {figure.x.label}")
         self._readout.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.minimumHeight())
 
     def _restyle(self) -> None:
         if self.figure:

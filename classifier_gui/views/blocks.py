@@ -142,11 +142,11 @@ class FigureBlock(_Exhibit):
     def __init__(self, workspace: Workspace) -> None:
         self.plot = InteractivePlot(workspace)
         super().__init__(workspace, self.plot)
-        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_block(self, figure: Figure) -> None:
         self.describe(figure)
-        self.plot.setMinimumHeight(figure.height)
+        self.plot.setMinimumHeight(figure.height if figure.grows else theme.current().px(figure.height))
         self.plot.present(figure)
 
 
@@ -166,6 +166,7 @@ class RowView(QWidget):
         while len(self._places) < len(stacks):
             self._places.append(BlockList(self._workspace))
             self._layout.addWidget(self._places[-1])
+            self._places[-1].show()
         for index, (place, stack) in enumerate(zip(self._places, stacks, strict=True)):
             if self._layout.stretch(index) != (width := block.widths[index] if block.widths else 1):
                 self._layout.setStretch(index, width)
@@ -181,6 +182,10 @@ _VIEWS: dict[object, Callable[[Workspace], QWidget]] = {
     (Controls, False): lambda workspace: ControlsView(workspace, as_column=False),
     (Controls, True): lambda workspace: ControlsView(workspace, as_column=True),
 }
+
+
+def _stretch(block: Block) -> int:
+    return max((each.height for each in flatten([block]) if isinstance(each, Figure) and each.grows), default=0)
 
 
 class BlockList(QWidget):
@@ -199,7 +204,7 @@ class BlockList(QWidget):
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks = [block for block in blocks if not isinstance(block, Controls) or block.items]
         kinds = [(Controls, block.column) if isinstance(block, Controls) else type(block) for block in blocks]
-        stretches = [max((b.height for b in flatten([block]) if isinstance(b, Figure)), default=0) for block in blocks]
+        stretches = list(map(_stretch, blocks))
         if (kinds, stretches) != self._arrangement:
             self._arrangement = (kinds, stretches)
             self._rearrange(kinds, stretches)
@@ -218,6 +223,7 @@ class BlockList(QWidget):
             widget = _VIEWS[kind](self._workspace) if reusable is None else spare.pop(reusable)[1]
             self._widgets.append((kind, widget))
             self._layout.addWidget(widget, stretch)
+            widget.show()
         if not any(stretches):
             self._layout.addStretch(1)
         for _, widget in spare:

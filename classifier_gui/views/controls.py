@@ -169,6 +169,7 @@ class ControlsView(QWidget):
             discard(widget)
         for widget in self._widgets.values():
             self._layout.addWidget(widget)
+            widget.show()  # At once, or the layout would leave it out for a frame.
 
     def _make(self, item: Field | Action) -> QWidget:
         if isinstance(item, Action):

@@ -169,4 +169,4 @@ def interval_figure(
             layers.append(Points([value], [height], color=color, size=9))
     x = Axis(f"{metric.label}, with its 95% interval", percent=metric.form is wording.percent)
     y = level_axis(of_what, [name for name, _, _ in reversed(entries)])
-    return Figure("", x, y, layers, height=90 + 18 * len(entries))
+    return Figure("", x, y, layers, height=max(160, 80 + 26 * len(entries)), grows=False)
