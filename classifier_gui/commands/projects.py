@@ -109,7 +109,7 @@ def replace_data(window: "Window", _: None) -> None:
 
     def swap(old: Dataset, new: Dataset) -> None:
         if workspace.is_open and workspace.project.data is old:
-            workspace.edit(lambda project: replace(project, data=new), "Replace data")
+            workspace.edit(lambda project: replace(project, data=new, world=None), "Replace data")
             window.say(f"Now analysing {wording.plural(new.rows, 'row')} of {new.name}.")
 
     choose_table(window, "Replace the data with", read)

@@ -20,6 +20,7 @@ from core.plotting.ellipses import class_ellipses, has_ellipses
 from core.plotting.grid import Grid, read_out
 from core.plotting.plane import MOST_NODES, Plane, choose_plane, held_case, model_grid
 from core.plotting.rows import ring_mistakes, rows_cloud
+from core.plotting.truth import bayes_boundary, shows_world
 from core.results.contract import Form
 
 PREFIX = "regions"
@@ -101,6 +102,8 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
     if looks.ellipses:
         layers += class_ellipses(analysis, plane)
     layers.append(replace(boundary, label="") if looks.small else boundary)
+    if not looks.small and shows_world(analysis, plane):
+        layers.append(bayes_boundary(analysis, plane))
     if plane.is_curve:
         layers += analysis.cached("training", ("curves", grid), lambda: curves.class_curves(grid, len(classes), event))
         layers += [curves.threshold_rule(classifier.decision.threshold)] if len(classes) == 2 else []

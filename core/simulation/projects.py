@@ -1,9 +1,11 @@
 """Projects whose data is a sample from a world."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from core.methods import find_method, usual_method
+from core.notes import Edit
 from core.project import Model, Project, View
 from core.response import Response
 from core.simulation.presets import USUAL_PRESET, find_preset, preset_world
@@ -27,6 +29,17 @@ def with_world(project: Project, world: World) -> Project:
     if world.dimensions != old.dimensions:
         changed = replace(changed, models=tuple(_on_predictors(model, old, world) for model in project.models))
     return changed if world.classes == old.classes else _suit_classes(changed, world)
+
+
+def change_world(change: Callable[[World], World]) -> Edit:
+    """An edit that draws a new sample only if the world really changes, so that painted rows survive a stray click."""
+
+    def edit(project: Project) -> Project:
+        if project.world is None or (world := change(project.world)) == project.world:
+            return project
+        return with_world(project, world)
+
+    return edit
 
 
 def _on_predictors(model: Model, old: World, new: World) -> Model:

@@ -19,7 +19,7 @@ def with_data(project: Project, new: Dataset) -> Project:
     known = set(map(label_key, old.names))
     added = tuple(column for column in new.columns if label_key(column.name) not in known)
     notes = (*matched.notes, *_changes(old, matched))
-    return replace(project, data=replace(matched, columns=(*matched.columns, *added), notes=notes))
+    return replace(project, data=replace(matched, columns=(*matched.columns, *added), notes=notes), world=None)
 
 
 def _columns_in_use(project: Project) -> list[str]:
