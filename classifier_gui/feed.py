@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from classifier_gui.workspace import Workspace
@@ -14,12 +14,19 @@ from core.project import Project
 T = TypeVar("T")
 
 LATE_MS = 150
+DEEPEST_NESTING = 8
 DRAG_PATIENCE_SECONDS = 0.3
 
 
 def model_inputs(project: Project) -> Hashable:
     """All that a fit and its validation depend on."""
     return project.data, project.steps, project.response, project.model, project.split, project.decision.population
+
+
+def _settle_layouts() -> None:
+    """A change of size climbs one layout in each turn of the event loop, and every turn would be painted."""
+    for _ in range(DEEPEST_NESTING):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class Feed(QObject, Generic[T]):
@@ -112,6 +119,7 @@ class Feed(QObject, Generic[T]):
         if self._asked is not None:
             self._under_way = self._key(self._asked)
         show()
+        _settle_layouts()
         if self.current:
             self._late_timer.stop()
             self._set_late(False)
