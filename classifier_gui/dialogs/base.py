@@ -21,7 +21,6 @@ class FormDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.setMinimumWidth(theme.current().px(440))
         self.form = QFormLayout(horizontalSpacing=2 * GAP, verticalSpacing=GAP)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
@@ -33,6 +32,8 @@ class FormDialog(QDialog):
         heading = [label(title, "heading"), *([label(intro, "muted", wrap=True)] if intro else [])]
         self.body = column(column(*heading, spacing=4), self.form, self.buttons, spacing=2 * GAP, margin=3 * GAP)
         self.body.setStretch(1, 1)
+        # A minimum set on the dialog itself would let a wider form be squeezed until its parts overlapped.
+        self.body.addStrut(theme.current().px(392))
         self.setLayout(self.body)
         self.ok.setDefault(True)  # Only now that the button is in the dialog does this count.
 

@@ -49,7 +49,9 @@ class RenameForm(StepForm):
     def build(self, column: str) -> None:
         super().build(column)
         self.name = self.add("New name", QLineEdit())
-        self.setFocusProxy(self.name)
+
+    def showEvent(self, event: object) -> None:
+        self.name.setFocus()  # As a focus proxy, it would make the Tab key pass over the choice of column.
 
     def follow_column(self) -> None:
         self.name.setText(self.chosen.name)

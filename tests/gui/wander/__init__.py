@@ -1,0 +1,1 @@
+"""A user who does things at random, with the screen checked after each: `python -m tests.gui.wander --help`."""
