@@ -6,7 +6,7 @@ import numpy as np
 
 from core import wording
 from core.analysis import Analysis
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from core.cases import Case, Predictor, Value, reset_case
 from core.frozen import Settings
 from core.methods.contract import Fit
@@ -62,7 +62,7 @@ class Groups:
     codes: Ints  # The group of each row of the design, or -1.
 
 
-def training_values(analysis: Analysis, name: str) -> Floats:
+def training_values(analysis: Analysis, name: str) -> Array:
     """A predictor in the rows of the design: numbers, or the positions of levels."""
     column, design = analysis.data[name], analysis.design
     levels = design.encoding.variable(name).levels

@@ -115,7 +115,7 @@ def _table(fit: RegressionFit, label: str, rows: dict[str, Coefficient], remark:
 
 
 def _plots(analysis: Analysis, name: str, partner: str, code: int) -> Row:
-    """A categorical predictor makes the groups, and is drawn along its partner. A numeric one is the other way about."""
+    """A categorical predictor makes the groups, and is drawn along its partner. For a numeric one, they swap."""
     predictors, design = training_ranges(analysis), analysis.design
     grouped = bool(predictors[name].variable.levels)
     by, along = (name, predictors[partner]) if grouped else (partner, predictors[name])

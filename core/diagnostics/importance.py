@@ -1,0 +1,154 @@
+"""Permutation importance: how much worse a model predicts once a predictor's values are shuffled among the cases."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis import Analysis
+from core.arrays import Array, Floats, Ints
+from core.diagnostics.sampling import count_cases, draw_cases
+from core.evaluation.metrics import BRIER
+from core.evaluation.scores import Scores
+from core.evaluation.splits import Fold, Judge
+from core.methods.contract import Fit
+from core.methods.fitting import fit_method
+from core.methods.knn import NearestNeighbours
+from core.methods.qda import QuadraticDiscriminant
+from core.notes import Note, Refusal, warning
+from core.progress import counted
+
+SHUFFLES = 5
+_MOST_CASES = 50_000
+_FEWEST_CASES = 100
+_CELLS = 400_000_000  # Of design matrix or their like, over all the shuffles.
+_MOST_FITS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    names: tuple[str, ...]
+    rises: Floats  # In the Brier score, indexed [predictor, shuffle].
+    brier: float  # Before any shuffle.
+    label: str  # The rows, to follow "judged on".
+    sampled: int  # How many cases stood for them all, or 0.
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """A fit and some cases to judge it on."""
+
+    fit: Fit
+    values: dict[str, Array]  # As `Encoding.read` gives them.
+    truth: Ints
+
+
+def permutation_importance(analysis: Analysis, seed: int) -> Importance:
+    """On the judged rows. Under cross-validation, each fold is shuffled for the fit that did not see it."""
+    names, random = analysis.model.predictors, np.random.RandomState(seed % 2**32)
+    most = int(np.clip(_CELLS // (len(names) * SHUFFLES * _cost(analysis.fit)), _FEWEST_CASES, _MOST_CASES))
+    notes: list[Note] = []
+    if analysis.project.split.cross_validates:
+        folds, label = _folds(analysis)
+        available = sum(count_cases(fold.weights) for fold in folds)
+        trials = list(_fold_trials(analysis, folds, most, random, notes))
+    else:
+        scores = analysis.scores() if analysis.validates else None
+        source = scores or analysis.design
+        label, truth = (scores.label, scores.truth) if scores else ("training rows", analysis.design.y)
+        available = count_cases(source.weights)
+        drawn = draw_cases(source.weights, min(most, available), random)
+        table = analysis.judged_data.select(names).take(source.rows[drawn])
+        trials = [_Trial(analysis.fit, analysis.fit.encoding.read(table), truth[drawn])]
+    cases = sum(len(trial.truth) for trial in trials)
+    if cases < 2:
+        raise Refusal(" ".join([f"Too few cases to shuffle when judged on {label}.", *(note.text for note in notes)]))
+    shufflers = [_Shuffler(analysis, trial, random) for trial in trials]
+    before = sum(each.loss(each.x) for each in shufflers)
+    after = np.array([sum(each.losses(name) for each in shufflers) for name in counted(names, "Shuffling")])
+    return Importance(names, (after - before) / cases, before / cases, label, cases * (most < available), tuple(notes))
+
+
+def _cost(fit: Fit) -> int:
+    """Roughly what it takes to score a case, in cells of design matrix."""
+    width, classes = len(fit.encoding.columns), len(fit.classes)
+    if isinstance(fit, NearestNeighbours):
+        return max(60 * fit.k, min(len(fit.voters.points), 100 * 2 ** min(width, 20)) * (1 + width // 20))
+    return 10 * classes + width * classes * (1 + width // 20 if isinstance(fit, QuadraticDiscriminant) else 1)
+
+
+def _folds(analysis: Analysis) -> tuple[list[Fold], str]:
+    """The project's folds. Many small ones, which leave nothing to shuffle, are merged into a few."""
+    folds, _ = analysis.folds
+    label = analysis.project.split.describe(len(folds))
+    if len(folds) <= _MOST_FITS:
+        return folds, label
+    merged, rows = [], len(analysis.design.y)
+    for index in range(_MOST_FITS):
+        members = folds[index::_MOST_FITS]
+        weights = np.concatenate([fold.weights * fold.copies for fold in members])
+        held = np.bincount(np.concatenate([fold.positions for fold in members]), weights, rows).astype(float)
+        merged.append(Fold(f"group {index + 1}", np.flatnonzero(held), held[held > 0]))
+    return merged, f"{label}, with the folds merged into {_MOST_FITS}"
+
+
+def _fold_trials(
+    analysis: Analysis, folds: list[Fold], most: int, random: np.random.RandomState, notes: list[Note]
+) -> Iterator[_Trial]:
+    """Only as many folds as it takes to find `most` cases, unless a column gives the folds a meaning of their own."""
+    design, split = analysis.design, analysis.project.split
+    wanted = min(most, sum(count_cases(fold.weights) for fold in folds))
+    if split.judge is not Judge.FOLD_COLUMN:
+        sizes = np.cumsum([count_cases(fold.weights) for fold in folds])
+        folds = folds[: int(np.searchsorted(sizes, wanted)) + 1]
+    total = sum(fold.weights.sum() for fold in folds)
+    for fold in counted(folds, "Fitting the folds"):
+        try:
+            training, held = analysis.fold_design(fold)
+            fit = fit_method(analysis.method, training, analysis.settings, analysis.fit if held is None else None)
+        except Refusal as refusal:
+            notes.append(warning(f"With {fold.name} held out the model cannot be fitted. {refusal.note.text}"))
+            continue
+        drawn = draw_cases(fold.weights, max(1, round(wanted * fold.weights.sum() / total)), random)
+        positions = fold.positions[drawn]
+        table = (
+            held.take(drawn)
+            if held is not None
+            else analysis.data.select(analysis.model.predictors).take(design.rows[positions])
+        )
+        blocked = np.logical_or.reduce([np.zeros(len(drawn), dtype=bool), *fit.encoding.obstacles(table).values()])
+        if not blocked.all():
+            yield _Trial(fit, fit.encoding.read(table.take(~blocked)), design.y[positions[~blocked]])
+
+
+class _Shuffler:
+    def __init__(self, analysis: Analysis, trial: _Trial, random: np.random.RandomState) -> None:
+        self._trial, self._design = trial, analysis.design
+        self.x = trial.fit.encoding.matrix(trial.values)
+        # Each case takes the value of the next in a random circle, so that none keeps its own.
+        self._donors = np.empty((SHUFFLES, len(self.x)), dtype=np.intp)
+        for donors in self._donors:
+            circle = random.permutation(len(self.x))
+            donors[circle] = np.roll(circle, 1)
+
+    def loss(self, x: Floats) -> float:
+        """The Brier score, summed over the cases."""
+        fit, design, truth = self._trial.fit, self._design, self._trial.truth
+        probabilities = np.zeros((len(x), len(design.classes)))
+        probabilities[:, [design.classes.index(name) for name in fit.classes]] = fit.predict(x)
+        scores = Scores("", design.classes, design.event, design.shares, probabilities, truth, np.ones(len(x)), truth)
+        return float(BRIER.losses(scores).sum())
+
+    def losses(self, name: str) -> Floats:
+        encoding, values = self._trial.fit.encoding, self._trial.values
+        if any(name in term and len(term) > 1 for term in encoding.terms):
+            return np.array([self.loss(encoding.matrix(values | {name: values[name][d]})) for d in self._donors])
+        # Moving a predictor's own columns is much quicker than making the whole matrix again.
+        columns = [index for index, column in enumerate(encoding.columns) if column.term == (name,)]
+        original, losses = self.x[:, columns], []
+        for donors in self._donors:
+            self.x[:, columns] = original[donors]
+            losses.append(self.loss(self.x))
+        self.x[:, columns] = original
+        return np.array(losses)
