@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+from classifier_gui.preflight import require_qt
 from classifier_gui.subcommands import Output, Subcommand
 from core.analysis import Analysis
 from core.blocks import Text
@@ -17,6 +18,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
+    require_qt()
     from classifier_gui.export.reports import drawer_for, write_file
     from classifier_gui.export.turns import finish
 
