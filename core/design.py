@@ -126,7 +126,7 @@ def check_terms(data: Dataset, terms: Sequence[Term], response: Response) -> Non
     for name in names_in(terms):
         if name not in data:
             message = f"{data.name} has no column “{name}”. {wording.suggestion(name, data.names)}"
-            raise Refusal(message, drop_predictor(name))
+            raise Refusal(message, replace(drop_predictor(name), flag=""))
         if name == response.column:
             raise Refusal(f"{name} is the response, so it cannot also be a predictor.", drop_predictor(name))
         check_predictor(data[name])

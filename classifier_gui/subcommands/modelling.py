@@ -78,12 +78,14 @@ def _flag(option: Option) -> dict[str, Any]:
 
 def base_project(args: argparse.Namespace, cache: Cache) -> Project:
     """The data, steps, response, terms and decision that the flags give. Its one model has the usual method."""
-    response = Response(args.response, args.positive, tuple(args.levels), args.weights)
+    response = Response(args.response, weights=args.weights)
     project = with_steps(Project(load_table(args.data, args), response=response), args)
     analysis = Analysis(project, cache)
     data, classes = analysis.data, analysis.classes.levels
-    for label in filter(None, [args.positive, *args.levels]):
-        _find_label(label, classes, args.response)
+    event, *order = (label and _find_label(label, classes, args.response) for label in [args.positive, *args.levels])
+    project = project.with_response(event=event, order=tuple(order))
+    analysis = Analysis(project, cache)
+    classes = analysis.classes.levels
     if args.positive and len(classes) > 2:
         raise Refusal(f"--positive picks one of two classes, and {args.response} has {len(classes)}.")
     references = Settings({name: _find_label(level, data[name].levels, name) for name, level in args.reference})
@@ -92,7 +94,10 @@ def base_project(args: argparse.Namespace, cache: Cache) -> Project:
 
 
 def _find_label(label: str, levels: Sequence[str], column: str) -> str:
-    found = [level for level in levels if label_key(level) == label_key(label)]
+    spellings = {label_key(label)}
+    with suppress(ValueError):
+        spellings.add(wording.exact(float(label)))  # A class that the file writes as 1.0 is called 1.
+    found = [level for level in levels if label_key(level) in spellings]
     if not found:
         raise Refusal(f"{column} has no level “{label}”. {wording.suggestion(label, levels) if levels else ''}")
     return label if label in found else found[0]
