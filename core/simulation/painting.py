@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.data.dataset import Kind
 from core.figures import Stroke
-from core.notes import Edit
+from core.notes import Edit, Refusal
 from core.project import Project
 from core.simulation.errors import world_of
 from core.simulation.sampling import as_table
@@ -28,6 +29,9 @@ class Sample:
     @staticmethod
     def of(project: Project) -> "Sample":
         world, data = world_of(project), project.data
+        kinds = [data[name].kind for name in (*world.predictors, RESPONSE) if not data[name].missing_count]
+        if kinds != [*[Kind.NUMERIC] * world.dimensions, Kind.CATEGORICAL]:
+            raise Refusal("The data in this project is not a sample of its world. Draw again to make one.")
         points = np.column_stack([data[name].values for name in world.predictors])
         return Sample(points, data[RESPONSE].codes_in(world.classes))
 
@@ -42,11 +46,11 @@ Tool = Callable[[Sample, Stroke, Floats], Sample | None]
 
 def brush(tool: Tool, lanes: Floats) -> Callable[[Stroke], Edit]:
     def apply(project: Project, stroke: Stroke) -> Project:
-        world, sample = world_of(project), Sample.of(project)
+        world, sample = replace(world_of(project), painted=True), Sample.of(project)
         changed = tool(sample, stroke, sample.places(lanes))
         if changed is None:
             return project
-        return replace(project, world=replace(world, painted=True), data=as_table(world, changed.points, changed.codes))
+        return replace(project, world=world, data=as_table(world, changed.points, changed.codes))
 
     return lambda stroke: lambda project: apply(project, stroke)
 

@@ -49,10 +49,11 @@ def draw_class(world: World, code: int, size: int, stream: int = 0) -> Floats:
 
 def as_table(world: World, points: Floats, codes: Ints) -> Dataset:
     predictors = (Column.numeric(name, points[:, at].copy()) for at, name in enumerate(world.predictors))
-    return Dataset("Simulated", (*predictors, Column.categorical(RESPONSE, codes, world.classes)))
+    title = "Simulated (edited)" if world.painted else f"Simulated (seed {world.seed})"
+    return Dataset(title, (*predictors, Column.categorical(RESPONSE, codes, world.classes)))
 
 
-def draw_sample(world: World, stream: int = 0, sizes: Ints | None = None) -> Dataset:
-    sizes = class_sizes(world) if sizes is None else sizes
+def draw_sample(world: World, stream: int = 0) -> Dataset:
+    sizes = class_sizes(world)
     points = np.concatenate([draw_class(world, code, size, stream) for code, size in enumerate(sizes)])
     return as_table(world, points, np.repeat(np.arange(len(sizes)), sizes))

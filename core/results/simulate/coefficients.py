@@ -48,8 +48,8 @@ def coefficients(analysis: Analysis) -> Iterator[Block]:
         if unbounded := int(np.isnan(line[:, 0]).sum()):
             rest = "so it has no box" if unbounded == len(line) else "so its boxes understate how far it swings"
             yield Note(
-                f"In {unbounded} of the {REPEATS} samples a straight line separates the classes perfectly, and "
-                f"{name.lower()} regression has no finite estimate. Those are left out, {rest}."
+                f"In {unbounded} of the {REPEATS} samples a straight line separates {first} from {second} perfectly, "
+                f"and {name.lower()} regression has no finite estimate. Those are left out, {rest}."
             )
     if by_term[0]:
         true_values = [None] * len(terms) if truth is None else truth.tolist()

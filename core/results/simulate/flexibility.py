@@ -31,7 +31,7 @@ def error_curves(analysis: Analysis) -> tuple[Ints, Floats, Floats]:
         fit, design, fresh = knn.fit, knn.design, fresh_sample(knn, _MOST_ROWS)
         assert isinstance(fit, NearestNeighbours)
         ks, rule, rows = (
-            _KS[_KS <= max(1, design.total / 2)],
+            _KS[: max(1, np.searchsorted(_KS, design.total / 2))],
             Classifier.of(knn),
             slice(None, None, len(design.y) // _MOST_ROWS + 1),
         )

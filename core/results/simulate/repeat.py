@@ -49,8 +49,7 @@ def repeat(analysis: Analysis) -> Iterator[Block]:
     grids = [replace(nodes, probabilities=found[tested:].reshape(shape)) for found in trials.values]
     low, median, high = np.quantile([fresh.error(rule.classify(p[:tested])) for p in trials.values], [0.05, 0.5, 0.95])
     yield Text(
-        f"The test error of {name} is typically {wording.percent(median)}, and from {wording.percent(low)} to "
-        f"{wording.percent(high)} in nine samples out of ten. The Bayes error is {wording.percent(fresh.bayes)}.",
+        f"The median test error is {wording.percent(median)}, against a Bayes error of {wording.percent(fresh.bayes)}.",
         "lead",
     )
     layers: list[Layer] = []
@@ -61,13 +60,16 @@ def repeat(analysis: Analysis) -> Iterator[Block]:
     else:
         layers.append(replace(shade_regions(true_grid(analysis, plane), likeliest_rule(world), False), opacity=0.7))
     layers += _overlay([boundary_path(grid, plane, rule) for grid in grids], "ink")
-    layers += [Line((), (), color="muted", label="Fitted boundaries"), bayes_boundary(analysis, plane)]
+    bayes = bayes_boundary(analysis, plane)
+    halo = replace(bayes, color="surface", width=4, dash="solid", opacity=0.85, label="")
+    layers += [Line((), (), color="muted", label="Fitted boundaries"), halo, bayes]
     yield Figure(
         f"{name} fitted to {len(grids)} new samples of {world.rows:,} rows",
         plane.x.axis,
         curves.probability_axis(plane.y, world.classes, rule.event) if plane.is_curve else plane.y.axis,
         layers,
-        caption="The scatter of the lines is the method's variance. How far their middle is off is its bias.",
+        caption="The scatter of the lines is the method's variance. How far their middle is off is its bias. "
+        f"Nine in ten have a test error from {wording.percent(low)} to {wording.percent(high)}.",
         height=340,
     )
     yield from failure_notes(name, trials)

@@ -54,7 +54,8 @@ def fit_and_truth(analysis: Analysis) -> Iterator[Block]:
     except Refusal as refusal:
         fitted, found = None, None
         notes.append(refusal.note)
-    for field in world_fields(world):
+    # Each of these draws a new sample, so they are kept out of the way of someone painting.
+    for field in world_fields(world) if chosen == "world" else ():
         form.add(field)
     scene, hint = Scene(analysis, plane, fitted, tools[chosen][1]), _hint(world, chosen) + _out_of_view(analysis, plane)
     if world.dimensions == 1:
@@ -126,8 +127,8 @@ def _cautions(analysis: Analysis) -> Iterator[Note]:
     project = analysis.project
     if world_of(project).painted:
         yield Note(
-            "Edited by hand: no longer a pure sample. Any change to the world redraws it; Undo brings yours back.",
-            fixes=(Action("Restore the sample", lambda project: with_world(project, world_of(project))),),
+            "Edited by hand, so no longer a pure sample. A new draw replaces your edits; Undo brings them back.",
+            fixes=(Action("Restore", lambda project: with_world(project, world_of(project))),),
         )
     if project.decision != Decision():
         yield Note("Your decision rule moves the fitted boundary. The Bayes rule still picks the likeliest class.")
