@@ -65,7 +65,9 @@ class ErrorReporter(QObject):
         elif new:
             from classifier_gui.dialogs.error import ErrorDialog
 
-            ErrorDialog(self._window, details, log).open()
+            dialog = ErrorDialog(self._window, details, log)
+            dialog.setObjectName("error")
+            dialog.open()
         else:
             self._window.say("That failed with the same error as before. Your work is still here.")
 

@@ -54,7 +54,6 @@ class WarmUp(QObject):
             partial(import_all, "core.methods"),
             partial(import_all, "core.results"),
             partial(import_module, "classifier_gui.workbench"),
-            gc.freeze,  # What exists by now lives as long as the app, and later collections can pass it by.
         ]
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._step)
@@ -77,3 +76,4 @@ class WarmUp(QObject):
         if not self.steps:
             self._timer.stop()
         step()
+        gc.freeze()  # What exists by now lives as long as the app, and collections can pass it by.

@@ -24,9 +24,9 @@ LEFT_OUT = [
 ]
 # Files that PyInstaller's hooks gather and the app never loads.
 UNUSED = re.compile(
-    r"pyarrow/(include|includes|src|tests)/|pyarrow/.*(flight|substrait|\.(pxd|pxi|pyx|lib)$)|Qt/translations/"
-    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/|libq(vnc|eglfs|linuxfb|minimalegl|vkkhrdisplay)"
-    r"|qpdf|virtualkeyboard|Qt6(EglFS|Network|Qml|Quick)"
+    r"pyarrow/(include|includes|src|tests)/|pyarrow/.*\.(pxd|pxi|pyx|lib)$|libarrow_(azure|gcs|s3|(python_)?flight)"
+    r"|Qt/translations/|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
+    r"|libq(vnc|eglfs|linuxfb|minimalegl|vkkhrdisplay)|qpdf|virtualkeyboard|Qt6(EglF[Ss]|Network|Qml|Quick)"
 )
 
 

@@ -9,23 +9,23 @@ from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit
 
 from classifier_gui import preferences, theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, button, column, label, row
+from classifier_gui.widgets.basic import STRETCH, button, column, label, named, row
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
 
-_APOLOGY = "The last action may not have finished. The fault is the app's, and your work is still here."
+_APOLOGY = "The last action may not have finished. Your work is still here."
 
 
 class ErrorDialog(QDialog):
     def __init__(self, window: "Window", details: str, log: Path | None) -> None:
-        super().__init__(window, objectName="error")
+        super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(preferences.APP_NAME)
         self._window = window
         px = theme.current().px
-        self._details = QPlainTextEdit(readOnly=True, accessibleName="Details", visible=False)
-        self._details.setPlainText(details)
+        self._details = named(QPlainTextEdit(details, readOnly=True), "Details")
+        self._details.hide()
         self._details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._details.setMinimumSize(px(680), px(260))
         self._reveal = button("Show details", self._toggle_details, "link")

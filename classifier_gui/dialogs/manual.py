@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from classifier_gui import manual, preferences, theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import column, holder, icon_button, label, row
+from classifier_gui.widgets.basic import column, holder, icon_button, label, named, row, styled
 
 _ADDRESS = Qt.ItemDataRole.UserRole
 _IMAGE_WIDTH = 720
@@ -16,9 +16,11 @@ h1, h2, h3 {{ font-weight: 600; margin-bottom: 8px; }}
 h2, h3 {{ margin-top: 24px; }}
 p, li {{ line-height: 125%; }}
 p {{ margin: 10px 0; }}
+strong {{ font-weight: 600; }}
 a {{ color: {0.accent}; text-decoration: none; }}
 code {{ background-color: {0.panel}; }}
-pre {{ background-color: {0.panel}; white-space: pre-wrap; }}
+pre {{ background-color: {0.panel}; white-space: pre-wrap; margin: 10px 0; }}
+code, pre {{ font-size: {1}px; }}
 table {{ border-collapse: collapse; margin: 8px 0; }}
 th, td {{ padding: 6px 8px; border-bottom: 1px solid {0.faint}; }}
 th {{ color: {0.muted}; font-weight: 600; text-align: left; }}
@@ -27,15 +29,11 @@ th {{ color: {0.muted}; font-weight: 600; text-align: left; }}
 
 class _Reader(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Page")
+        super().__init__()
         self.setStyleSheet("QTextBrowser { border: none; border-radius: 0; padding: 0; }")
         self.document().setDocumentMargin(4 * GAP)
         self._restyle()
         theme.themes.changed.connect(self._restyle)
-
-    @property
-    def page(self) -> str:
-        return self.source().path().removesuffix(".md")
 
     def doSetSource(self, name: QUrl | str, _kind: object = None) -> None:
         """Qt would read a name that ends in .md as Markdown, and `loadResource` gives it HTML."""
@@ -66,7 +64,7 @@ class _Reader(QTextBrowser):
         self.setExtraSelections(marks)
 
     def _restyle(self) -> None:
-        self.document().setDefaultStyleSheet(_STYLE.format(theme.current()))
+        self.document().setDefaultStyleSheet(_STYLE.format(theme.current(), theme.current().px(12)))
         if not self.source().isEmpty():
             position = self.verticalScrollBar().value()
             self.reload()
@@ -78,11 +76,11 @@ class ManualWindow(QDialog):
         super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Manual – {preferences.APP_NAME}")
-        self.reader = _Reader()
-        self.contents = QListWidget(accessibleName="Contents", wordWrap=True)
-        self.contents.setProperty("role", "plain")
+        self.reader = named(_Reader(), "Page")
+        self.contents = named(styled(QListWidget(), "plain"), "Contents")
+        self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._query = QLineEdit(placeholderText="Search", accessibleName="Search", clearButtonEnabled=True)
+        self._query = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
         self._listed = label(role="section")
         back = icon_button("arrow-left", "Back", self.reader.backward)
         back.setEnabled(False)
@@ -116,7 +114,7 @@ class ManualWindow(QDialog):
             item = QListWidgetItem(page if section.title == page else f"{section.title} · {page}", self.contents)
             item.setData(_ADDRESS, section.address)
         self._listed.setText("PAGES" if not query else f"{len(sections)} FOUND" if sections else "NOTHING FOUND")
-        self._follow()
+        self._follow(self.reader.source())
 
     def _next_match(self) -> None:
         if self.contents.count():
@@ -126,10 +124,10 @@ class ManualWindow(QDialog):
         if item and item is self.contents.currentItem():
             self.reader.setSource(QUrl(item.data(_ADDRESS)))
 
-    def _follow(self) -> None:
-        words = self._query.text().split()
+    def _follow(self, address: QUrl) -> None:
+        words, page = self._query.text().split(), address.path().removesuffix(".md")
         self.reader.mark(words)
-        if not words and self.reader.page in manual.all_pages():
+        if not words and page in manual.all_pages():
             self.contents.blockSignals(True)
-            self.contents.setCurrentRow(list(manual.all_pages()).index(self.reader.page))
+            self.contents.setCurrentRow(list(manual.all_pages()).index(page))
             self.contents.blockSignals(False)
