@@ -103,7 +103,7 @@ def test_moving_and_erasing_points(app):
     app.drag_in_plot(plot, *start[4:])
     assert "needs two classes" in app.text(app.page)
     assert layer(app, "Fitted boundary") is None
-    app.click("Restore")
+    app.click("Restore the sample")
     assert (Sample.of(app.project).points == start).all()
 
 

@@ -53,7 +53,8 @@ class Scene:
     def boundaries(self, plane: Plane) -> Iterator[Line]:
         if self.fitted:
             x, y = boundary_path(self.fitted.grid, plane, self.fitted.rule)
-            yield Line(x, y, color="ink", width=1.8 if len(x) < 1500 else 1, label="Fitted boundary")
+            tangled = len(x) > (30 if plane.is_curve else 1500)
+            yield Line(x, y, color="ink", width=0.8 if tangled else 1.8, label="Fitted boundary")
         yield bayes_boundary(self.analysis, plane)
 
     def rows(self, plane: Plane, lanes: Floats) -> tuple[Layer, ...]:

@@ -54,6 +54,8 @@ def fit_and_truth(analysis: Analysis) -> Iterator[Block]:
     except Refusal as refusal:
         fitted, found = None, None
         notes.append(refusal.note)
+    if world.painted:
+        form.add(Action("Restore the sample", lambda project: with_world(project, world_of(project))))
     # Each of these draws a new sample, so they are kept out of the way of someone painting.
     for field in world_fields(world) if chosen == "world" else ():
         form.add(field)
@@ -126,9 +128,6 @@ def _errors_table(world: World, found: Errors | None) -> Table:
 def _cautions(analysis: Analysis) -> Iterator[Note]:
     project = analysis.project
     if world_of(project).painted:
-        yield Note(
-            "Edited by hand, so no longer a pure sample. A new draw replaces your edits; Undo brings them back.",
-            fixes=(Action("Restore", lambda project: with_world(project, world_of(project))),),
-        )
+        yield Note("Edited by hand, so no longer a pure sample. A new draw replaces your edits; Undo brings them back.")
     if project.decision != Decision():
         yield Note("Your decision rule moves the fitted boundary. The Bayes rule still picks the likeliest class.")
