@@ -58,20 +58,26 @@ class Feed(QObject, Generic[T]):
         self._asked: Project | None = None
         self._under_way: Hashable = None
         self._shown: Analysis | None = None  # Holding it keeps the stages on show in the cache.
+        self._superseded = False  # What is on show came from an earlier `compute`.
         self.late = False
         self._late_timer = QTimer(self, singleShot=True, interval=LATE_MS)
         self._late_timer.timeout.connect(self._become_late)
         workspace.opened.connect(self._abandon)
         workspace.changed.connect(self._follow)
         workspace.jobs.stopped.connect(self._forget_request)
+        jobs, channel = workspace.jobs, self._channel
+        self.destroyed.connect(lambda: jobs.cancel(channel))
         owner.installEventFilter(self)
 
     @property
     def current(self) -> bool:
-        return self._shown is not None and self._workspace.is_open and self._answers(self._shown.project)
+        if self._shown is None or self._superseded or not self._workspace.is_open:
+            return False
+        return self._answers(self._shown.project)
 
     def refresh(self) -> None:
         """Compute again although the project is the same, as after a change of `compute`."""
+        self._superseded = True
         self._abandon_work()
         self._follow()
 
@@ -115,7 +121,7 @@ class Feed(QObject, Generic[T]):
         )
 
     def _arrive(self, analysis: Analysis, show: Callable[[], object]) -> None:
-        self._shown = analysis
+        self._shown, self._superseded = analysis, False
         if self._asked is not None:
             self._under_way = self._key(self._asked)
         show()
@@ -123,7 +129,7 @@ class Feed(QObject, Generic[T]):
         if self.current:
             self._late_timer.stop()
             self._set_late(False)
-        elif self._workspace.dragging and not self.late:
+        elif not self.late and (self._workspace.dragging or not self._late_timer.isActive()):
             self._late_timer.start()
 
     def _become_late(self) -> None:

@@ -25,6 +25,7 @@ class Job:
     done: Callable[[Any], object]
     refused: Callable[[Refusal], object]
     monitor: Monitor
+    listed: bool  # In the progress bar, and within reach of the user's Cancel.
     started: float = field(default=0.0, init=False)
 
     @property
@@ -67,7 +68,7 @@ class Jobs(QObject):
             return
         if interrupt:
             self.cancel(channel)
-        self._waiting[channel] = Job(channel, work, done, refused or self.refused.emit, Monitor(label))
+        self._waiting[channel] = Job(channel, work, done, refused or self.refused.emit, Monitor(label), bool(label))
         self._start_next(channel)
 
     def running(self, channel: Hashable) -> Job | None:
@@ -76,7 +77,7 @@ class Jobs(QObject):
 
     @property
     def visible(self) -> list[Job]:
-        return [job for job in self._running.values() if job.monitor.label and not job.monitor.cancelled]
+        return [job for job in self._running.values() if job.listed and not job.monitor.cancelled]
 
     @property
     def idle(self) -> bool:
@@ -89,7 +90,7 @@ class Jobs(QObject):
 
     def stop(self) -> None:
         for job in [*self._running.values(), *self._waiting.values()]:
-            if job.monitor.label:
+            if job.listed:
                 self.cancel(job.channel)
         self.stopped.emit()
 

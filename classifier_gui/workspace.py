@@ -60,6 +60,8 @@ class Workspace(QObject):
 
     def edit(self, edit: Edit, label: str) -> None:
         """Make a change that can be undone."""
+        if not self.is_open:  # Closing takes the focus from a box, which then commits its typing.
+            return
         after = edit(self.project)
         if after != self.project:
             self.history.push(_Change(self, self.project, after, label, self._drag))

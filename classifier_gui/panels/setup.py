@@ -15,7 +15,7 @@ from classifier_gui.panels.models import ModelList
 from classifier_gui.panels.predictors import PredictorList
 from classifier_gui.theme import GAP
 from classifier_gui.views.controls import ControlsView
-from classifier_gui.widgets.basic import ElidedLabel, Picker, column, icon_button, label, row, scrolling, styled
+from classifier_gui.widgets.basic import ElidedLabel, Picker, Veil, column, icon_button, label, row, scrolling, styled
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis
@@ -76,6 +76,7 @@ class SetupPanel(QWidget):
         self.feed = Feed(
             self, workspace, _outline, self._show, lambda p: (p.data, p.steps, p.response, p.split), only_key=True
         )
+        self.feed.late_changed.connect(Veil(self, "panel").dim)
         workspace.changed.connect(self._show_options)
 
     def _run(self, command: str, argument: object = None) -> None:

@@ -35,6 +35,7 @@ class StatusBar(QWidget):
         self._expiry.timeout.connect(self.message.clear)
         workspace.jobs.started.connect(self._watch)
         workspace.jobs.stopped.connect(self._show_stopped)
+        workspace.changed.connect(self._resumed)
         theme.themes.changed.connect(self._fit)
         self._fit()
 
@@ -48,7 +49,10 @@ class StatusBar(QWidget):
     def _watch(self) -> None:
         if not self._poll.isActive():
             self._poll.start()
-        if self._workspace.jobs.visible and not self.resume.isHidden():
+
+    def _resumed(self) -> None:
+        """Any change sets all the cancelled work going again."""
+        if not self.resume.isHidden():
             self.resume.hide()
             self.message.clear()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedLabel, Picker, button, label, literal, row, styled
+from classifier_gui.widgets.basic import ElidedLabel, Picker, Veil, button, label, literal, row, styled
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis
@@ -75,6 +75,7 @@ class Toolbar(QWidget):
         layout.setStretchFactor(self.counts, 1)
         self.setLayout(layout)
         self.feed = Feed(self, workspace, _row_counts, self.counts.setText, only_key=True)
+        self.feed.late_changed.connect(Veil(self.counts, "panel").dim)
         workspace.changed.connect(self._follow)
 
     def _choose_judge(self, judge: Judge) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from classifier_gui import theme
 from classifier_gui.plot.canvas import Canvas
-from classifier_gui.widgets.basic import label
+from classifier_gui.widgets.basic import ENDS_A_DRAG, label
 from classifier_gui.workspace import Workspace
 from core.figures import Figure, Handle, Rule, Span, Stroke
 
@@ -97,14 +97,22 @@ class InteractivePlot(Canvas):
         if self._pressed is None or self.figure is None:
             return
         figure, clicked = self.figure, not (self._grabbed or self._panned or self.figure.brush)
-        self._pressed = self._grabbed = self._previous = None
-        self._workspace.set_dragging(False)
+        self._end_drag()
         if self._panned:
             self._send_zoom()
         elif clicked and figure.click and (action := figure.click(self._stroke(event.position()))):
             self._workspace.perform(action)
         else:
             self.present(figure)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in ENDS_A_DRAG and self._pressed is not None:
+            self._end_drag()
+        return bool(super().event(event))
+
+    def _end_drag(self) -> None:
+        self._pressed = self._grabbed = self._previous = None
+        self._workspace.set_dragging(False)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.figure and self.figure.zoom and not self.figure.brush:

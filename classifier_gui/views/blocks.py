@@ -31,6 +31,7 @@ from core.blocks import Block, Controls, Row, Table, Text, flatten
 from core.figures import Figure
 from core.notes import Action, Note
 
+LEAST_NOTE_WIDTH = 440
 _NOTE_ICONS = {"info": ("info", "muted"), "warning": ("warning", "warning"), "error": ("warning-circle", "error")}
 
 
@@ -80,7 +81,7 @@ class NoteView(QFrame):
         """Beside the text if they leave it enough room, and otherwise below."""
         buttons = self._fix_holder.findChildren(QPushButton)[-len(self.note.fixes) :]
         wanted = sum(each.sizeHint().width() + GAP for each in buttons)
-        beside = wanted < 0.4 * self.width()
+        beside = self.width() - wanted > theme.current().px(LEAST_NOTE_WIDTH)
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
         self._fix_holder.setMinimumWidth(wanted if beside else 0)
 

@@ -67,6 +67,7 @@ class _ChoiceInput(_Input):
         self.lay_out(self._picker)
 
     def show_value(self, option: Choice, value: Any) -> None:
+        self._picker.setAccessibleName(option.label)
         self._picker.offer(option.values, option.labels, value)
 
 

@@ -31,6 +31,8 @@ L = TypeVar("L", bound=QBoxLayout)
 
 STRETCH = None  # Among the items of a row or column, takes up the room that is left.
 Item = QWidget | QLayout | None
+# After either of these, a widget that is being dragged is not told of the release.
+ENDS_A_DRAG = (QEvent.Type.Hide, QEvent.Type.WindowBlocked)
 
 
 def styled(widget: W, role: str) -> W:

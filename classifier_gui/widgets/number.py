@@ -2,12 +2,12 @@
 
 import math
 
-from PySide6.QtCore import QLocale, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QStyle, QToolTip
 
 from classifier_gui import theme
-from classifier_gui.widgets.basic import tooltip
+from classifier_gui.widgets.basic import ENDS_A_DRAG, tooltip
 from core.options import Number
 
 
@@ -51,7 +51,7 @@ class NumberBox(QLineEdit):
             self.setCursorPosition(0)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.current().px(60 if self._option.whole else 84), super().sizeHint().height())
+        return QSize(theme.current().px(68 if self._option.whole else 84), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -138,6 +138,14 @@ class NumberSlider(QSlider):
             self.setValue(QStyle.sliderValueFromPosition(0, self.STEPS, along, length))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in ENDS_A_DRAG:
+            self._end_drag()
+        return super().event(event)
+
+    def _end_drag(self) -> None:
         if self.isSliderDown():
             self.setSliderDown(False)
             self.dragging.emit(False)

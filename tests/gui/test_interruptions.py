@@ -1,0 +1,120 @@
+"""Work and gestures that are cut short leave nothing out of date undimmed, and nothing half done."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton, QSlider
+
+from classifier_gui.feed import Feed
+from classifier_gui.widgets.basic import Veil
+from core.data.steps import Rename
+from core.progress import report
+from tests.gui.driver import LEFT
+
+
+def is_dimmed(part):
+    return any(veil.isVisible() for veil in part.findChildren(Veil))
+
+
+def cancel(app):
+    """Nothing is delivered between an edit and this, since no event is handled."""
+    app.window.run_command("stop")
+    app.settle()
+
+
+def test_cancel_dims_the_set_up_and_the_row_counts(app):
+    app.open_sample("penguins")
+    app.workspace.edit(lambda project: project.with_response(column="sex"), "Edit")
+    cancel(app)
+    app.wait_until(lambda: is_dimmed(app.bench.setup) and is_dimmed(app.bench.toolbar), seconds=5)
+    app.click("Resume")
+    assert app.bench.setup.response.currentText() == "sex"
+    assert not is_dimmed(app.window)
+
+
+def test_a_cancelled_sort_is_dimmed(app):
+    app.open_sample("penguins")
+    app.show("data")
+    app.page.rows.grid.sort_requested.emit("year")
+    cancel(app)
+    app.wait_until(lambda: is_dimmed(app.page.rows.grid), seconds=5)
+
+
+def test_resume_stays_while_other_work_comes_and_goes(app):
+    app.open_sample("penguins")
+    app.workspace.edit(lambda project: project.with_method("qda"), "Edit")
+    cancel(app)
+    app.run("reference-levels")
+    assert app.window.status.resume.isVisible()
+
+
+def test_background_work_that_reports_progress_stays_out_of_reach_of_cancel(app):
+    reported, release, results = threading.Event(), threading.Event(), []
+
+    def work():
+        report("Saving")
+        reported.set()
+        return release.wait(30)
+
+    app.window.jobs.submit("copy", work, results.append, label="")
+    reported.wait(30)
+    app.window.jobs.stop()
+    release.set()
+    app.settle()
+    assert results == [True]
+
+
+@pytest.mark.parametrize(
+    "find", [lambda app: app.plots()[0].viewport(), lambda app: app.find(QSlider, "Shrinkage slider")]
+)
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda app: app.edit(lambda project: project.with_method("logistic").with_response(column="")),
+        lambda app: app.run("about"),
+    ],
+)
+def test_a_drag_ends_if_its_widget_goes_or_a_dialog_opens(app, find, interrupt):
+    app.open_sample("Auto")
+    app.show("regions")
+    widget, window = find(app), app.window.windowHandle()
+    QTest.mousePress(window, LEFT, pos=widget.mapTo(app.window, widget.rect().center()))
+    assert app.workspace.dragging
+    interrupt(app)
+    QTest.mouseRelease(window, LEFT, pos=QPoint(1, 1))
+    assert not app.workspace.dragging
+
+
+def test_a_dialog_that_is_closed_hears_no_more_of_its_work(app):
+    app.open_sample("penguins")
+    app.run("show-code")
+    dialog, release = app.dialog, threading.Event()
+    feed = dialog.findChild(Feed)
+    feed.compute = lambda _: release.wait(30)
+    feed.refresh()
+    dialog.reject()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    under_way = app.window.jobs.visible
+    release.set()
+    app.settle()
+    assert under_way == []
+
+
+def test_closing_the_project_in_the_middle_of_typing(app):
+    app.open_sample("Auto")
+    app.type("Threshold", "0.3", enter=False)
+    app.run("close-project")
+    assert app.window.start.isVisible()
+
+
+def test_the_button_of_a_step_that_has_gone_removes_no_other(app):
+    app.open_sample("Auto")
+    app.edit(lambda project: project.with_step(Rename("year", "model year")).with_step(Rename("name", "car")))
+    app.show("data", "steps")
+    second, third = [each for each in app.visible(QPushButton, app.page) if each.text() == "Remove"][1:]
+    for pressed in (second, second, third):  # Faster than the list follows.
+        pressed.click()
+    app.settle()
+    assert app.project.steps[1:] == (Rename("name", "car"),)
