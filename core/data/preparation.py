@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.data.dataset import Dataset, Kind, label_key
-from core.notes import Action, Note, Refusal, warning
+from core.notes import Action, Edit, Note, Refusal, warning
 from core.progress import checkpoint
 
 
@@ -117,8 +117,13 @@ def _check_names(step: Step, data: Dataset) -> None:
                 raise Refusal(f"There is already a column called “{other}”.")
 
 
+def while_in_place(index: int, step: Step, edit: Edit) -> Edit:
+    """A button outlives its step by a moment, and a second click must not touch the step that takes its place."""
+    return lambda project: edit(project) if project.steps[index : index + 1] == (step,) else project
+
+
 def _failure(index: int, step: Step, refusal: Refusal) -> Note:
-    remove = Action("Remove the step", lambda project: project.without_step(index))
+    remove = Action("Remove the step", while_in_place(index, step, lambda project: project.without_step(index)))
     return warning(f"The step “{step.describe()}” was not applied. {refusal}", remove)
 
 

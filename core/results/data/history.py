@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Controls, Row, Text
+from core.data.preparation import while_in_place
 from core.data.steps.editing import replace_step
 from core.notes import Action, warning
 from core.results.contract import Tab, result
@@ -31,10 +32,11 @@ def steps(analysis: Analysis) -> Iterator[Block]:
         text = f"{index + 1}. {outcome.step.describe()}"
         if outcome.rows_removed is not None:
             text += f" ({wording.plural(outcome.rows_removed, 'row')} left out)"
-        buttons = Controls([Action("Edit…", command="edit-step", argument=index), _remove(index)])
+        buttons = Controls([Action("Edit…", command="edit-step", argument=index), _remove(analysis, index)])
         yield Row([Text(text), buttons], (3, 1))
         yield from [warning(f"Not applied. {outcome.failure}")] if outcome.failure else outcome.notes
 
 
-def _remove(index: int) -> Action:
-    return Action("Remove", lambda project: replace_step(project, index, None))
+def _remove(analysis: Analysis, index: int) -> Action:
+    step = analysis.project.steps[index]
+    return Action("Remove", while_in_place(index, step, lambda project: replace_step(project, index, None)))
