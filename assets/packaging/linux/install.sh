@@ -38,6 +38,8 @@ END
   </mime-type>
 </mime-info>
 END
+    mkdir -p "${XDG_CONFIG_HOME:-$HOME/.config}"
+    xdg-mime default classifier-lab.desktop application/x-classifier-lab 2>/dev/null || true
     echo "Classifier Lab is in your menu, and its two commands are in $bin."
 }
 
@@ -55,6 +57,6 @@ case ${1:-} in
     *) echo "Usage: install.sh [--remove]" >&2; exit 2 ;;
 esac
 
-# A machine with no desktop has neither tool, and nothing to tell.
+# A machine with no desktop has none of these tools, and nothing to tell.
 update-mime-database "$data/mime" 2>/dev/null || true
 update-desktop-database "$data/applications" 2>/dev/null || true
