@@ -7,7 +7,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.arrays import Array, Floats, Ints
-from core.cases import Case, Predictor, Value, reset_case
+from core.cases import Case, Predictor, Value, reset_case, training_ranges
 from core.frozen import Settings
 from core.methods.contract import Fit
 from core.methods.regression import RegressionFit
@@ -17,6 +17,7 @@ from core.quantiles import quantiles
 MOST_GROUPS = 6
 _STEPS = 121
 _PARTS = 3
+_PROBES = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,28 @@ def trace_curve(analysis: Analysis, fit: Fit, along: Predictor, held: Case) -> C
         one, other = (corrected(np.column_stack([a[:, 0], b[:, 1]])) for a, b in ((low, high), (high, low)))
         band = np.minimum(one, other), np.maximum(one, other)
     return Curve(x.astype(float), probabilities, band)
+
+
+def by_reach(analysis: Analysis) -> tuple[str, ...]:
+    """The predictors, starting with the one that moves a typical case's probabilities furthest."""
+
+    def compute() -> tuple[str, ...]:
+        predictors = training_ranges(analysis)
+        probes: list[Array] = [
+            np.arange(len(p.variable.levels)) if p.variable.levels else np.linspace(p.low, p.high, _PROBES)
+            for p in predictors.values()
+        ]
+        # One matrix holds a run of rows for each predictor.
+        edges, values = np.cumsum([0, *map(len, probes)]), {}
+        for p, own, start in zip(predictors.values(), probes, edges, strict=False):
+            typical = p.variable.levels.index(p.typical) if isinstance(p.typical, str) else p.typical
+            values[p.name] = np.full(edges[-1], typical)
+            values[p.name][start : start + len(own)] = own
+        runs = np.split(analysis.fit.predict(analysis.fit.encoding.matrix(values)), edges[1:-1])
+        reach = {name: np.ptp(run, axis=0).max() for name, run in zip(predictors, runs, strict=True)}
+        return tuple(sorted(reach, key=lambda name: -reach[name]))
+
+    return analysis.cached("fit", "by reach", compute)
 
 
 def holding(case: Case, name: str, value: Value) -> Case:

@@ -21,7 +21,7 @@ from core.progress import counted
 SHUFFLES = 5
 _MOST_CASES = 50_000
 _FEWEST_CASES = 100
-_CELLS = 400_000_000  # Of design matrix or their like, over all the shuffles.
+_CELLS = 3_000_000_000  # Of design matrix or their like, over all the shuffles.
 _MOST_FITS = 10
 
 
@@ -29,6 +29,7 @@ _MOST_FITS = 10
 class Importance:
     names: tuple[str, ...]
     rises: Floats  # In the Brier score, indexed [predictor, shuffle].
+    errors: Floats  # The standard error of each predictor's mean rise, over the cases.
     brier: float  # Before any shuffle.
     label: str  # The rows, to follow "judged on".
     sampled: int  # How many cases stood for them all, or 0.
@@ -52,12 +53,13 @@ def permutation_importance(analysis: Analysis, seed: int) -> Importance:
     if analysis.project.split.cross_validates:
         folds, label = _folds(analysis)
         available = sum(count_cases(fold.weights) for fold in folds)
+        total = sum(float(fold.weights.sum()) for fold in folds)
         trials = list(_fold_trials(analysis, folds, most, random, notes))
     else:
         scores = analysis.scores() if analysis.validates else None
         source = scores or analysis.design
         label, truth = (scores.label, scores.truth) if scores else ("training rows", analysis.design.y)
-        available = count_cases(source.weights)
+        available, total = count_cases(source.weights), float(source.weights.sum())
         drawn = draw_cases(source.weights, min(most, available), random)
         table = analysis.judged_data.select(names).take(source.rows[drawn])
         trials = [_Trial(analysis.fit, analysis.fit.encoding.read(table), truth[drawn])]
@@ -65,17 +67,21 @@ def permutation_importance(analysis: Analysis, seed: int) -> Importance:
     if cases < 2:
         raise Refusal(" ".join([f"Too few cases to shuffle when judged on {label}.", *(note.text for note in notes)]))
     shufflers = [_Shuffler(analysis, trial, random) for trial in trials]
-    before = sum(each.loss(each.x) for each in shufflers)
-    after = np.array([sum(each.losses(name) for each in shufflers) for name in counted(names, "Shuffling")])
-    return Importance(names, (after - before) / cases, before / cases, label, cases * (most < available), tuple(notes))
+    before = np.concatenate([each.loss(each.x) for each in shufflers])
+    rises, errors = np.empty((len(names), SHUFFLES)), np.empty(len(names))
+    for index, name in enumerate(counted(names, "Shuffling")):
+        changes = np.hstack([each.losses(name) for each in shufflers]) - before
+        # Weights that are not counts take more draws than there are rows, which must not pass for more evidence.
+        rises[index], errors[index] = changes.mean(axis=1), changes.mean(axis=0).std(ddof=1) / min(cases, total) ** 0.5
+    return Importance(names, rises, errors, float(before.mean()), label, cases * (most < available), tuple(notes))
 
 
 def _cost(fit: Fit) -> int:
     """Roughly what it takes to score a case, in cells of design matrix."""
     width, classes = len(fit.encoding.columns), len(fit.classes)
     if isinstance(fit, NearestNeighbours):
-        return max(60 * fit.k, min(len(fit.voters.points), 100 * 2 ** min(width, 20)) * (1 + width // 20))
-    return 10 * classes + width * classes * (1 + width // 20 if isinstance(fit, QuadraticDiscriminant) else 1)
+        return max(500 * fit.k, min(len(fit.voters.points), 500 * 2 ** min(width, 20)) * (2 + width // 10))
+    return 50 * classes + width * classes * (1 + width // 20 if isinstance(fit, QuadraticDiscriminant) else 1)
 
 
 def _folds(analysis: Analysis) -> tuple[list[Fold], str]:
@@ -132,15 +138,16 @@ class _Shuffler:
             circle = random.permutation(len(self.x))
             donors[circle] = np.roll(circle, 1)
 
-    def loss(self, x: Floats) -> float:
-        """The Brier score, summed over the cases."""
+    def loss(self, x: Floats) -> Floats:
+        """The Brier score of each case."""
         fit, design, truth = self._trial.fit, self._design, self._trial.truth
         probabilities = np.zeros((len(x), len(design.classes)))
         probabilities[:, [design.classes.index(name) for name in fit.classes]] = fit.predict(x)
         scores = Scores("", design.classes, design.event, design.shares, probabilities, truth, np.ones(len(x)), truth)
-        return float(BRIER.losses(scores).sum())
+        return BRIER.losses(scores)
 
     def losses(self, name: str) -> Floats:
+        """With one predictor shuffled, indexed [shuffle, case]."""
         encoding, values = self._trial.fit.encoding, self._trial.values
         if any(name in term and len(term) > 1 for term in encoding.terms):
             return np.array([self.loss(encoding.matrix(values | {name: values[name][d]})) for d in self._donors])

@@ -12,7 +12,7 @@ from core.evaluation.splits import Judge
 from core.notes import Note
 from core.response import Response
 from core.results import find_result
-from tests.helpers import blocks_of, project_of, table, tables_in, texts_of
+from tests.helpers import blocks_of, figures_in, project_of, table, tables_in, texts_of
 
 IDS = [
     *("effects", "confounding", "importance", "term-tests", "collinearity"),
@@ -148,3 +148,11 @@ def test_moving_the_threshold_computes_nothing(data):
         for result_id in IDS[:-1]:
             find_result(result_id).blocks(Analysis(project.with_threshold(threshold), cache))
         assert bool(computed) == (threshold == 0.5)
+
+
+def test_the_overview_of_many_predictors_starts_with_the_strongest():
+    random = np.random.default_rng(0)
+    noise, g = {f"x{i}": random.normal(size=800) for i in range(7)}, random.choice(list("abc"), 800)
+    many = table(y=random.logistic(size=800) < 6 * (g == "b") - 3, **noise, g=g)
+    figures = figures_in(blocks_of(project_of(many, "y", [*noise, "g"]), "effects"))
+    assert (len(figures), figures[0].x.label) == (6, "g")

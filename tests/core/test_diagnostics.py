@@ -162,6 +162,8 @@ def test_importance_estimates_the_loss_over_all_pairs_of_held_out_rows(signal, t
     assert found[0].brier == pytest.approx(losses.diagonal().mean())
     expected = losses[~np.eye(len(y), dtype=bool)].mean() - found[0].brier
     assert np.mean([each.rises[0] for each in found]) == pytest.approx(expected, rel=0.04)
+    by_case = (losses - losses.diagonal()).mean(axis=0)
+    assert 1 < found[0].errors[0] / (by_case.std() / len(y) ** 0.5) < 2  # A few shuffles add noise of their own.
 
 
 @pytest.mark.parametrize("judge", [Judge.FOLDS, Judge.LEAVE_ONE_OUT])

@@ -71,7 +71,7 @@ def curves_figure(along: Predictor, series: Sequence[Series], y_label: str, heig
         return "\n".join(lines)
 
     y = Axis(y_label, heights or heights_of(series), percent=True)
-    return Figure("", scale.axis, y, layers, height=220, hover=hover)
+    return Figure("", scale.axis, y, layers, height=190, hover=hover)
 
 
 def _line_layers(series: Series) -> Iterator[Layer]:

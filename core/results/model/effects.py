@@ -8,10 +8,9 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Controls, Row, Text
 from core.cases import Case, Predictor, case_fields, current_case, describe_held, training_ranges
-from core.diagnostics.curves import Curve, group_rows, holding, trace_curve
+from core.diagnostics.curves import Curve, by_reach, group_rows, holding, trace_curve
 from core.figures import class_color, series_color
 from core.options import Choice
-from core.plotting.informative import by_interest
 from core.results.contract import Form, Tab, result
 from core.results.model.curve_figures import Series, ask_class, curves_figure, heights_of, setting_text
 
@@ -74,8 +73,8 @@ def _bands(series: list[Series]) -> str:
 def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     predictors, case = training_ranges(analysis), current_case(analysis)
     yield form.controls()
-    top = set(by_interest(analysis, tuple(predictors))[:_MOST_PANELS])
-    panels = {name: _by_class(analysis, _curve(analysis, name, case)) for name in predictors if name in top}
+    top = by_reach(analysis)[:_MOST_PANELS] if len(predictors) > _MOST_PANELS else tuple(predictors)
+    panels = {name: _by_class(analysis, _curve(analysis, name, case)) for name in top}
     name, widest = max(((n, s) for n, series in panels.items() for s in series), key=lambda pair: _reach(pair[1]))
     if _reach(widest) < 1e-9:
         yield Text("With the others held where they are, none of these predictors moves the probabilities.", "lead")
@@ -90,7 +89,7 @@ def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     across = 2 if len(figures) == 4 else 3
     for start in range(0, len(figures), across):
         yield Row(figures[start : start + across])
-    chosen = " These are the predictors most associated with the classes." if len(predictors) > len(top) else ""
+    chosen = " These predictors move a typical case most." if len(predictors) > len(top) else ""
     yield Text(f"{_bands(everything)} {describe_held(analysis, case)}{chosen}", "caption")
     yield Controls(list(case_fields(analysis, None, _MOST_HELD_INPUTS)))
 
