@@ -9,7 +9,7 @@ import numpy as np
 from core import wording
 from core.arrays import Floats
 from core.design import Design
-from core.evaluation.splits import stratified_folds
+from core.evaluation.splits import Fold, stratified_folds
 from core.fixes import set_option
 from core.frozen import Settings
 from core.methods.likelihoods import LINKS, Binary, Likelihood, Multinomial
@@ -21,7 +21,7 @@ from core.methods.regression import RegressionFit
 from core.methods.scales import SOFTMAX
 from core.notes import Refusal
 from core.options import Choice, Number
-from core.progress import counted
+from core.progress import checkpoint, counted
 
 _STRENGTHS = 36
 _FOLDS = 5
@@ -118,9 +118,23 @@ class Validated:
     std_error: float  # Between the folds; NaN if one was enough.
 
 
+def _inner_folds(design: Design) -> list[Fold]:
+    """Dealt over the rows in order of their values, so that shuffling a file cannot change the strength."""
+    key, columns = np.zeros(len(design.y)), design.encoding.columns
+    # One number stands for a row: a blend of its columns, which is the same in any units and any order of terms.
+    by_name = sorted(range(len(columns)), key=lambda index: sorted(columns[index].term))
+    for index, share in zip(by_name, np.random.RandomState(_SEED).uniform(1, 2, len(columns)), strict=True):
+        checkpoint()
+        values = design.source[:, index] if design.selection is None else design.source[:, index][design.selection]
+        key += (values - values.min()) * (share / (np.ptp(values) or 1))
+    order = np.lexsort((design.weights, design.y, key))
+    folds, _ = stratified_folds(design.part(order, design.weights[order]), _FOLDS, _SEED)
+    return [replace(fold, positions=order[fold.positions]) for fold in folds]
+
+
 def validated_losses(design: Design, problem: PenalisedProblem, strengths: list[float]) -> Iterator[Validated]:
     """Cross-validate each strength in turn. Every fold is standardised by its own training rows."""
-    folds, _ = stratified_folds(design, _FOLDS, _SEED)
+    folds = _inner_folds(design)
     folds = folds[: math.ceil(_ENOUGH_TO_JUDGE * len(folds) / design.counts.min())]
     trials: list[tuple[PenalisedProblem, Objective]] = []
     for fold in folds:

@@ -106,7 +106,6 @@ def test_the_summary_is_whole_and_is_json(method, options, count):
 
 @every()
 def test_row_order_changes_nothing(method, options, count):
-    options = options | {"strength": 0.02}  # An automatic strength comes from folds that are dealt by position.
     cells, order = columns(count), np.random.default_rng(12).permutation(ROWS)
     assert_allclose(
         probabilities(method, options, take(cells, order)), probabilities(method, options, cells)[order], atol=1e-6
