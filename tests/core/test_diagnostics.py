@@ -180,3 +180,14 @@ def test_importance_treats_weights_as_repeated_rows(signal, judge):
     repeated = replace(weighted, data=signal.take(np.arange(600).repeat(signal["w"].values.astype(int))))
     one, other = (permutation_importance(Analysis(p), 3) for p in (weighted, repeated.with_response(weights="")))
     assert_allclose(one.rises, other.rises, atol=1e-10)
+
+
+def test_quick_refits_of_a_large_model_match_whole_fits():
+    random = np.random.default_rng(4)
+    x = random.normal(size=(12, 40_000))
+    y = random.logistic(size=40_000) < 4 * x[0] + 0.1 * x[1] - 3
+    data = table(y=y, **{f"x{i}": values + 1e6 * (i == 1) for i, values in enumerate(x)})
+    whole = analyse(data, "y", data.names[1:])
+    for test in term_tests(whole.design, whole.fit, True)[:3]:
+        smaller = Analysis(whole.project.without_predictor(test.term[0]))
+        assert test.statistic == pytest.approx(smaller.fit.deviance - whole.fit.deviance, abs=1e-4)
