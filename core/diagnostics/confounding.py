@@ -18,6 +18,7 @@ from core.progress import counted
 MOST_PARTNERS = 4
 _SCREENING_CELLS = 6_000_000  # Of design matrix, over all the fits that rank the partners.
 _FEWEST_SCREENED = 2_000
+_ROUNDING = 1e-7  # In standard errors.
 
 Effects = tuple[Coefficient, ...]  # A predictor's coefficients: one for each level and equation.
 
@@ -76,7 +77,8 @@ def effects_in(fit: RegressionFit, name: str) -> Effects:
     if any(c.state is State.SET_ASIDE for c in effects):
         # Without one of its levels, the rest of a predictor would be measured against a different reference.
         return tuple(Coefficient(c.term, c.equation, c.column, State.SET_ASIDE, *[math.nan] * 6) for c in effects)
-    return effects
+    # Balanced groups differ by nothing, and the sign of the rounding must not pass for a flip.
+    return tuple(replace(c, estimate=0.0) if abs(c.statistic) < _ROUNDING else c for c in effects)
 
 
 def _refit(analysis: Analysis, design: Design, terms: Sequence[Term]) -> RegressionFit:

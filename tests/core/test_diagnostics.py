@@ -121,6 +121,11 @@ def test_the_effect_alone_is_on_the_rows_of_the_whole_model():
     assert alone.estimate == pytest.approx(np.log(a * d / b / c))
 
 
+def test_balanced_groups_have_an_effect_of_exactly_zero():
+    project = project_of(sample_data("penguins"), "species", ["sex", "bill_length_mm"], "multinomial")
+    assert "for Chinstrap is 0 alone" in lead(blocks_of(project, "confounding"))
+
+
 def test_a_sample_finds_the_confounder_and_the_table_uses_every_row(monkeypatch):
     monkeypatch.setattr(confounding, "_SCREENING_CELLS", 1)
     random = np.random.default_rng(1)
