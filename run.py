@@ -77,7 +77,7 @@ def lint(*paths: str) -> int:
         ("-m", "ruff", "check", *paths),
         ("-m", "ruff", "format", "--check", *paths),
         ("-m", "mypy", *paths),
-        ("-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"),
+        ("-c", "from importlinter.cli import lint_imports_command; lint_imports_command()", "--no-logo"),
     )
     failed = [check for check in checks if python(*check)]
     return 1 if failed else 0

@@ -44,6 +44,7 @@ def compare(app):
     app.open_sample("Auto")
     app.show("compare")
     app.click("Fit every method")
+    app.click("Cross-validate")
 
 
 def predict(app):
