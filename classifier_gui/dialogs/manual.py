@@ -9,12 +9,13 @@ from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import column, holder, icon_button, label, named, row, styled
 
 _ADDRESS = Qt.ItemDataRole.UserRole
+_MARGIN = 3 * GAP
 _IMAGE_WIDTH = 720
 _MOST_MARKS = 300
 _STYLE = """
 h1, h2, h3 {{ font-weight: 600; margin-bottom: 8px; }}
 h2, h3 {{ margin-top: 24px; }}
-p, li {{ line-height: 125%; }}
+p, li {{ line-height: {2}px; -qt-line-height-type: minimum; }}
 p {{ margin: 10px 0; }}
 strong {{ font-weight: 600; }}
 a {{ color: {0.accent}; text-decoration: none; }}
@@ -31,13 +32,16 @@ class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.setStyleSheet("QTextBrowser { border: none; border-radius: 0; padding: 0; }")
-        self.document().setDocumentMargin(4 * GAP)
+        self.document().setDocumentMargin(_MARGIN)
         self._restyle()
         theme.themes.changed.connect(self._restyle)
 
     def doSetSource(self, name: QUrl | str, _kind: object = None) -> None:
         """Qt would read a name that ends in .md as Markdown, and `loadResource` gives it HTML."""
         super().doSetSource(name, QTextDocument.ResourceType.HtmlResource)
+        bar = self.verticalScrollBar()
+        if bar.value() < bar.maximum():
+            bar.setValue(bar.value() - _MARGIN)  # Qt puts the heading hard against the top.
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         path = QUrl(name).path()
@@ -64,7 +68,7 @@ class _Reader(QTextBrowser):
         self.setExtraSelections(marks)
 
     def _restyle(self) -> None:
-        self.document().setDefaultStyleSheet(_STYLE.format(theme.current(), theme.current().px(12)))
+        self.document().setDefaultStyleSheet(_STYLE.format(theme.current(), *map(theme.current().px, (12, 20))))
         if not self.source().isEmpty():
             position = self.verticalScrollBar().value()
             self.reload()

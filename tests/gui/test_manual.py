@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from classifier_gui import manual, theme
@@ -21,7 +21,7 @@ def press_f1(app):
 
 
 def top_line(window):
-    return window.reader.cursorForPosition(window.reader.viewport().rect().topLeft()).block().text()
+    return window.reader.cursorForPosition(QPoint(40, 32)).block().text()
 
 
 @pytest.fixture
