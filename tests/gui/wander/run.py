@@ -66,6 +66,7 @@ def wander(folder, actions, seed, *, census_every=500, report=print, progress=la
                     gc.collect(1)
         finally:
             user.app.close()
+            QApplication.clipboard().clear()  # The offscreen platform would free its contents after Python has gone.
     report("Checks on each screen: " + ", ".join(f"{place} {count}" for place, count in sorted(seen.items())))
     return [*faults, *complaints, *find_growth(censuses)]
 

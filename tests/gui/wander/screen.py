@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import fields
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -40,7 +41,7 @@ def check_screen(app):
     if not app.workspace.is_open:
         _same("The start screen is on show", app.window.start.isVisible(), True)
         return
-    fresh, bench = Analysis(app.project, Cache()), app.bench
+    fresh, bench = _fresh(app.project), app.bench
     cancelled = app.window.status.resume.isVisible()
     _check_choices(app, fresh.project)
     for check, part in (
@@ -58,6 +59,12 @@ def check_screen(app):
         behind = [f.parent() for f in app.window.findChildren(Feed) if f.parent().isVisible() and not f.current]
         _same("Widgets that were left behind", behind, [])
     _same("A drag is under way", app.workspace.dragging, False)
+
+
+@lru_cache(maxsize=1)
+def _fresh(project):
+    """Begun anew at any change of the project, however small."""
+    return Analysis(project, Cache())
 
 
 def _is_dimmed(part):

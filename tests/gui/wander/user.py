@@ -42,7 +42,8 @@ class User:
             self._redo: 2,
             self._prepare: 2,
             self._use_the_model_menu: 2,
-            self._use_any_menu: 0.7,
+            self._teach: 0.4,
+            self._use_any_menu: 0.5,
             self._open_a_table: 1.5,
             self._open_a_sample: 0.15,
             self._save: 0.5,
@@ -205,8 +206,11 @@ class User:
     def _use_the_model_menu(self):
         self._hands.choose(self._entries("Model"))
 
+    def _teach(self):
+        self._hands.choose(self._entries("Teach"))
+
     def _use_any_menu(self):
-        self._hands.choose(self._entries(self._random.choice(("File", "File", "Edit", "Teach", "Teach", "Help"))))
+        self._hands.choose(self._entries("File", "Edit", "Help"))
 
     def _change_the_look(self):
         self._hands.choose([entry for entry in self._entries("View") if entry.isCheckable()])
