@@ -35,6 +35,12 @@ def test_numbers(cells, expected):
     assert values(column_of(*cells)[0]) == expected
 
 
+@pytest.mark.parametrize("misplaced", ["0.234,5", "-0.234,5", "1.23,5", "1.2345,6", "1234.567,8", "1,234.567"])
+def test_thousands_marks_count_only_in_their_places(misplaced):
+    column, _ = column_of("1.000,5", misplaced, "-10.200.030", "0,25", "100.000", decimal=",")
+    assert values(column) == [1000.5, None, -10200030, 0.25, 100000]
+
+
 def test_the_decimal_mark_is_decided_once_for_the_file():
     assert contents(read("a;b\n1.234;0,5\n2.500;1\n")) == {"a": [1234, 2500], "b": [0.5, 1]}
     assert contents(read("a;b\n1,234;0.5\n2,500;1\n")) == {"a": [1234, 2500], "b": [0.5, 1]}

@@ -27,6 +27,7 @@ from core.parallel import CORES, map_items
 from core.progress import checkpoint
 
 PIECE_BYTES = 4 << 20
+_PIECES_AT_ONCE = CORES + 6  # With fewer, cores stand idle while the last piece of each round is parsed.
 _HEAD_BYTES = 1 << 19
 _LONGEST_RECORD = 64 << 20
 _NO_SEPARATOR = "\x1f"
@@ -77,7 +78,7 @@ class DelimitedText:
         waiting = list(islice(pieces, 1))
 
         def fetch() -> None:
-            waiting.extend(islice(pieces, 0 if self._preview else 2 * CORES))
+            waiting.extend(islice(pieces, 0 if self._preview else _PIECES_AT_ONCE))
 
         while waiting:
             tasks: list[Callable[[], Cells | None]] = [fetch]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Array, Bools, Floats, Ints
 from core.data.readers.arrow import Text, layout, matches, pick, to_numpy, trim
 from core.data.readers.options import Decimal
 
@@ -50,7 +50,7 @@ def read_numbers(text: Text, decimal: Decimal) -> Numbers:
     forms: Counter[str] = Counter()
     suspects = _possible_codes(text, values)
     if len(left):
-        rest = trim(pick(text, left))
+        rest = _trimmed(pick(text, left))
         values[left] = written = _read_written(rest, decimal, forms)
         suspects = np.union1d(suspects, left[_possible_codes(rest, written)])
     if len(suspects):
@@ -139,19 +139,51 @@ def _read_digits(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
     group = f"[{other}'’{_SPACES}]"
     indian = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "." else ""
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{indian})"
-    rows = np.flatnonzero(matches(text, f"^[-+]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?$"))
+    pattern = f"^[-+]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?$"
+    shapes, shape_of = _shapes(text)
+    rows = np.flatnonzero(matches(shapes, pattern).take(shape_of))
     values = np.full(len(text), np.nan)
     if len(rows):
-        offsets, data = layout(pick(text, rows))
-        written = data[offsets[0] : offsets[-1]].tobytes()
-        # The pattern leaves no other use for these bytes, so every one is part of a thousands mark.
-        marks = f"{other}'’{_SPACES}".encode()
-        digits = written.translate(bytes.maketrans(b",", b"."), delete=marks)
-        offsets = offsets - offsets[0]
-        if len(digits) < len(written):
+        offsets, data = _own_bytes(pick(text, rows))
+        if not (kept := _is_not_grouping(data, other)).all():
             forms["thousands"] += 1
-            is_mark = np.frombuffer(written.translate(bytes(byte in marks for byte in range(256))), np.uint8)
-            offsets[1:] -= np.cumsum(is_mark, dtype=np.int32)[offsets[1:] - 1]
-        bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(digits))
+            data = data.compress(kept)
+            shape_offsets, shape_data = layout(shapes)
+            widths = np.diff(np.cumsum(np.r_[0, _is_not_grouping(shape_data, other)], dtype=np.int32)[shape_offsets])
+            np.cumsum(widths.take(shape_of.take(rows)), out=offsets[1:])
+        pointed = data + (data == ord(",")).view(np.uint8) * np.uint8(2)
+        bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(pointed))
         values[rows] = to_numpy(bare.cast(pa.float64()))
     return values
+
+
+def _is_not_grouping(data: Array, other: str) -> Bools:
+    """In a well-formed number, the other mark, an apostrophe, a space and all beyond ASCII only group thousands."""
+    return (data != ord(other)) & (data.view(np.int8) > ord("'"))
+
+
+def _shapes(text: Text) -> tuple[Text, Ints]:
+    """The distinct cells once each digit but a leading zero is written as 1, and which of them each cell is.
+
+    A pattern is slow to match, and a column has few shapes.
+    """
+    offsets, data = _own_bytes(text)
+    plain = data - (data - np.uint8(ord("1"))) * _is_digit(data).view(np.uint8)
+    if len(data):
+        first = offsets[:-1] + ~_is_digit(data.take(offsets[:-1], mode="clip"))  # After any sign.
+        zeros = first[data.take(first, mode="clip") == ord("0")]
+        plain[zeros[zeros < len(data)]] = ord("0")
+    encoded = pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(plain)).dictionary_encode()
+    return encoded.dictionary, to_numpy(encoded.indices)
+
+
+def _own_bytes(text: Text) -> tuple[Ints, Array]:
+    """As `layout`, without the bytes of any larger array that the cells are a slice of. The offsets are a copy."""
+    offsets, data = layout(text)
+    return offsets - offsets[0], data[offsets[0] : offsets[-1]]
+
+
+def _trimmed(text: Text) -> Text:
+    """Seeing that no byte could be padding is far quicker than trimming."""
+    data = _own_bytes(text)[1]
+    return trim(text) if len(data) and data.view(np.int8).min() <= ord(" ") else text

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -55,8 +56,9 @@ class Typist:
         self._table, self._options = table, options
         grid = table.grid
         settled = replace(options, decimal=options.decimal or grid.decimal)
-        self._conventions = Conventions(table.names, table.blocks, settled, grid.unit, grid.separator)
+        self._conventions = Conventions(table.names, self._blocks_again, settled, grid.unit, grid.separator)
         self._converters: dict[int, Converter] = {}
+        self._first_block: list[Cells] = []
 
     def dataset(self) -> Dataset:
         """Columns that start as numbers are converted as they arrive, so that their text need not be kept."""
@@ -67,6 +69,7 @@ class Typist:
         for block in table.blocks():
             report(f"Reading {table.grid.name}", block.share_read * 0.9)
             if not lines:
+                self._first_block = [block]
                 rows = self._start(block)
                 numbers = {index: _Growing(rows) for index in self._converters}
                 texts = {index: [] for index in range(len(table.names)) if index not in numbers}
@@ -100,6 +103,7 @@ class Typist:
         for count, block in enumerate(table.blocks()):
             report(f"Reading {table.grid.name}", block.share_read)
             if count == 0:
+                self._first_block = [block]
                 for index, name in enumerate(names):
                     if kind := self._options.kind_of(name):
                         self._converter(index, kind)
@@ -110,6 +114,11 @@ class Typist:
             notes = [note for converter in self._converters.values() for note in converter.notes()]
             data = Dataset(table.grid.name, tuple(columns), (*self._file_notes(), *notes))
             yield Batch(pa.Table.from_arrays(block.columns, names=names), data)
+
+    def _blocks_again(self) -> Iterator[Cells]:
+        """The first block nearly always settles a convention, and then the file is not opened a second time."""
+        yield from self._first_block
+        yield from islice(self._table.blocks(), len(self._first_block), None)
 
     def _block_column(self, block: Cells, index: int) -> Column:
         if index not in self._converters:
