@@ -225,4 +225,4 @@ def test_describe(tmp_path, capsys):
         {"name": "day", "kind": "date", "missing": 1, "min": "2024-02-03", "max": "2024-02-04"},
     ]
     assert main(words) == 0
-    assert "A (2) and B (1)" in capsys.readouterr().out
+    assert "A (2), B (1)" in capsys.readouterr().out
