@@ -1,0 +1,1 @@
+"""Times Classifier Lab beside its peers: `python -m tests.benchmarks --help`."""
