@@ -27,7 +27,7 @@ from core.methods.fitting import fit_method
 from core.notes import Note, Refusal
 from core.progress import report
 from core.project import Model, Project
-from core.response import read_classes, read_weights
+from core.response import lost_class_notes, read_classes, read_weights, weight_notes
 
 Rows = Literal["training", "judged"]
 
@@ -236,6 +236,7 @@ class Analysis(DataStages):
         notes = [note for note in self.data.notes if note.level != "info"]
         try:
             notes += self.completeness.notes(self.model.predictors)
+            notes += self.cached("design", "response notes", self._response_notes)
             notes += self.cached("design", "leakage", lambda: leakage_notes(self.design, self.data))
             notes += self.fit.notes
             notes += self.scores(rows).notes
@@ -244,3 +245,7 @@ class Analysis(DataStages):
         except Refusal as refusal:
             notes.append(refusal.note)
         return notes
+
+    def _response_notes(self) -> list[Note]:
+        design = self.design
+        return [*lost_class_notes(self.classes, design.classes), *weight_notes(self.project.response, design.weights)]

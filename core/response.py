@@ -7,7 +7,7 @@ import numpy as np
 from core import limits, wording
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind, label_key
-from core.notes import Action, Incomplete, Refusal
+from core.notes import Action, Incomplete, Note, Refusal, warning
 
 MOST_NUMERIC_CLASSES = 20
 
@@ -90,3 +90,20 @@ def read_weights(data: Dataset, name: str) -> Floats:
         first = f"{column.text(negative[0])} in row {negative[0] + 1:,}"
         raise Refusal(f"The weights in {name} count cases, so none can be negative, but there is {first}.", unweighted)
     return column.values
+
+
+def lost_class_notes(classes: Column, fitted: tuple[str, ...]) -> list[Note]:
+    lost = wording.listing((f"“{label}”" for label in classes.levels if label not in fitted), joiner="or")
+    text = f"No training row is left in which {classes.name} is {lost}, so the model never predicts that."
+    return [warning(text)] if len(fitted) < len(classes.levels) else []
+
+
+def weight_notes(response: Response, weights: Floats) -> list[Note]:
+    """Survey weights and shares are easily mistaken for counts."""
+    if not response.weights or (weights == np.rint(weights)).all():
+        return []
+    text = (
+        f"The weights in {response.weights} are not whole numbers, but are still read as counts. Standard errors and "
+        f"tests take the {len(weights):,} training rows for a sample of {wording.short(weights.sum())}."
+    )
+    return [warning(text) if weights.sum() < len(weights) / 2 else Note(text)]

@@ -28,6 +28,8 @@ from core.options import Choice, ClassShares, Flag, Number, Option
 from core.project import Model, Project
 from core.response import Response
 
+_ROUNDING_OF_A_SHARE = 0.005  # So that 0.33 0.33 0.33 will do.
+
 
 def add_analysis_flags(parser: argparse.ArgumentParser) -> None:
     add_reading_flags(parser)
@@ -143,6 +145,9 @@ def chosen_options(args: argparse.Namespace, methods: Sequence[Method], classes:
         if isinstance(_method_options()[name], ClassShares):
             if len(value) != len(classes):
                 raise Refusal(f"--{name} needs one number for each class, in the order {wording.listing(classes, 12)}.")
+            if min(value) <= 0 or abs(sum(value) - 1) > _ROUNDING_OF_A_SHARE * len(value):
+                given = wording.listing(map(wording.short, value), 12)
+                raise Refusal(f"--{name} needs shares that are above zero and sum to 1, not {given}.")
             chosen[name] = tuple(zip(classes, value, strict=True))
     settings = Settings(chosen)
     for name, value in settings.items():

@@ -9,6 +9,7 @@ from core.options import Number
 
 THRESHOLD = Number("threshold", "Threshold", 0.5, 0, 1, slider=(0, 1))
 _TIE = 1e-12
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,14 @@ class Decision:
     def corrected(self, probabilities: Floats, classes: tuple[str, ...], priors: Floats) -> Floats:
         """Bayes' rule, to move probabilities that assume `priors` to the population's shares."""
         shares = self.population_shares(classes)
-        if shares is None:
-            return probabilities
-        scaled = probabilities.clip(0, 1) * (shares / priors)
-        return scaled / scaled.sum(axis=1, keepdims=True)
+        if shares is not None:
+            scaled = probabilities.clip(0, 1) * (shares / priors)
+            probabilities = scaled / scaled.sum(axis=1, keepdims=True)
+        return _with_exact_halves(probabilities) if len(classes) == 2 else probabilities
+
+
+def _with_exact_halves(probabilities: Floats) -> Floats:
+    """An evenly split group is not above the usual threshold, whichever way its last digit was rounded."""
+    first = probabilities[:, 0]
+    even = (first > 0.5 - _ROUNDING) & (first < 0.5 + _ROUNDING)
+    return np.where(even[:, None], 0.5, probabilities) if even.any() else probabilities

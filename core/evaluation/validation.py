@@ -64,6 +64,7 @@ def cross_validate(
     failed: dict[str, Refusal] = {}
     troubled: dict[str, Note] = {}
     unscored: dict[str, int] = {}
+    lacking: dict[str, str] = {}  # For each class that lies wholly in one fold, that fold.
     already_warned = any(note.level == "warning" for note in known)
     start = 0
     for fold in counted(folds, "Validating"):
@@ -76,6 +77,7 @@ def cross_validate(
             part[:] = np.nan
             continue
         part[:, [design.classes.index(name) for name in fit.classes]] = probabilities
+        lacking |= {name: fold.name for name in design.classes if name not in fit.classes}
         for reason, rows in obstacles.items():
             unscored[reason] = unscored.get(reason, 0) + len(rows)
             part[rows] = np.nan
@@ -83,6 +85,9 @@ def cross_validate(
             troubled[fold.name] = note
 
     notes = [*_fold_notes(failed, troubled), *unscored_notes(unscored, "held-out row")]
+    if lacking:
+        where = wording.listing(f"“{name}” in {fold}" for name, fold in lacking.items())
+        notes.append(warning(f"A class that lies wholly in one fold cannot be predicted there: {where}."))
     scored = ~np.isnan(pooled[:, 0])
     if not scored.any():
         text = " ".join(["Cross-validation could score no row.", *(note.text for note in notes)])

@@ -53,6 +53,7 @@ def test_a_rule_holds_rows_out(facts):
         (["--threshold", "1.5"], "up to 1"),
         (["--priors", "1"], "one number for each class"),
         (["--priors", "0", "1"], "above zero"),
+        (["--priors", "0.5", "0.6"], "sum to 1, not 0.5 and 0.6"),
         (["--positive", "Yess"], "Did you mean “Yes”"),
         (["--folds", "1"], "2 folds or more"),
         (["--folds", "x"], "--folds"),
@@ -67,6 +68,39 @@ def test_a_refusal_is_one_plain_message(capsys, extra, words):
     printed = capsys.readouterr()
     assert words in printed.err
     assert (printed.out, printed.err.count("\n")) == ("", 1)
+
+
+@pytest.fixture
+def fit_rows(facts, tmp_path):
+    def run(text, *words):
+        (tmp_path / "t.csv").write_text(text.replace(" ", "\n"))
+        return facts("fit", str(tmp_path / "t.csv"), "--response", "y", "--predictors", "x", *words)
+
+    return run
+
+
+@pytest.mark.parametrize("method", ["linear", "logistic", "naive-bayes"])
+def test_an_evenly_split_group_is_not_above_one_half(fit_rows, method):
+    for n in range(2, 20):
+        rows = f"y,x,n No,a,31 Yes,a,{n} No,b,{n} Yes,b,{n} No,c,7 Yes,c,38"
+        assert fit_rows(rows, "--weights", "n", "--method", method)["training"]["confusion"]["Yes"] == {
+            "No": 7,
+            "Yes": 38,
+        }
+
+
+@pytest.mark.parametrize(
+    ("third_class", "extra", "words"),
+    [
+        ("C,,1,1 C,,2,1", [], "No training row is left in which y is “C”"),
+        ("C,3,1,1 C,5,1,1", ["--fold-column", "f"], "cannot be predicted there: “C” in f 1"),
+        ("C,3,1,1 C,5,2,0.5", ["--weights", "n"], "take the 10 training rows for a sample of 9.5"),
+    ],
+)
+def test_what_changes_the_meaning_of_a_fit_is_said(fit_rows, third_class, extra, words):
+    rows = "y,x,f,n A,1,1,1 A,4,1,1 A,2,2,1 A,6,2,1 B,3,1,1 B,7,1,1 B,5,2,1 B,8,2,1 "
+    assert words in " ".join(fit_rows(rows + third_class, "--method", "lda", *extra)["messages"])
+    assert not fit_rows(rows + "C,3,1,1 C,5,2,2", "--method", "lda", *extra)["messages"]
 
 
 def test_one_class_is_refused(tmp_path, capsys):
