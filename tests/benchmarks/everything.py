@@ -2,6 +2,7 @@
 Each is timed once, with the fit and the earlier results in the cache. Commands are timed as whole processes.
 """
 
+import subprocess
 import threading
 from dataclasses import replace
 from functools import partial
@@ -146,7 +147,11 @@ def _commands(folder, flags):
         "report, PDF": ("report", saved, "--out", folder / "report.pdf"),
     }
     for name, words in commands.items():
-        trial = whole_process(*CLI, *words, answer=str)
+        try:
+            trial = whole_process(*CLI, *words, answer=str)
+        except subprocess.CalledProcessError as error:
+            yield 0, Finding(f"classifier-cli {name}", "", fault=f"exit status {error.returncode}")
+            return
         yield trial.seconds, Finding(f"classifier-cli {name}", seconds(trial.seconds), peak=trial.peak)
     with worker() as call:
         for name, trial in call(_open_and_save, saved)[0].items():

@@ -2,6 +2,8 @@
 Peak memory is that of the whole process, the table included.
 """
 
+import gc
+
 from core.analysis import Analysis
 from core.evaluation.splits import Judge
 from core.results.decision.summary import decision_blocks
@@ -68,6 +70,7 @@ def _findings(name, few, before, after):
 
 def judged(sample, method, judge):
     """All that the decision panel waits for."""
+    gc.collect()  # What the last trial left must not count towards this one's peak.
     analysis = Analysis(sample.project(method).with_split(judge=judge))
     return timed(lambda: (list(decision_blocks(analysis, "judged")), analysis.notes()))
 

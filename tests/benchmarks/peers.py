@@ -24,11 +24,11 @@ cat(format(c(seconds, predict(fit, head(rows, as.integer(arguments[3]))[-1])$fit
 
 
 @cache
-def _arrays(sample):
+def _arrays(sample, order="C"):
     import sklearn
 
     sklearn.set_config(assume_finite=True)
-    return np.ascontiguousarray(sample.x), sample.y
+    return np.asarray(sample.x, order=order), sample.y
 
 
 def _estimator(method):
@@ -55,7 +55,8 @@ def _neighbours(**options):
 
 
 def fit(sample, method):
-    (x, y), estimator = _arrays(sample), _estimator(method)
+    """Column-major data suits a single fit, and row-major data the taking of rows for folds and neighbours."""
+    (x, y), estimator = _arrays(sample, "F"), _estimator(method)
     return timed(lambda: estimator.fit(x, y), lambda fitted: fitted.predict_proba(x[:CHECKED_ROWS]))
 
 
