@@ -87,9 +87,9 @@ class StartScreen(QWidget):
 
         formats = label("CSV, Excel, ODS, Parquet, SPSS, Stata, SAS or R data, or a saved project", "caption")
         words = column(label("Drop a file here", "lead"), formats, spacing=2)
-        self.buttons = row(run("Paste a table", "paste-table"), run("Open a file…", "open", "primary"))
+        others = run("Simulate data", "simulate"), run("Paste a table", "paste-table")
         zone = styled(QFrame(), "drop")
-        zone.setLayout(row(words, STRETCH, self.buttons, margin=(3 * GAP, 20)))
+        zone.setLayout(row(words, STRETCH, *others, run("Open a file…", "open", "primary"), margin=(3 * GAP, 20)))
         return zone
 
     def _section(self, title: str) -> QWidget:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from classifier_gui import preferences, theme
@@ -40,9 +41,6 @@ class Workbench(QWidget):
         for part in (self.setup, holder(middle, "surface"), self.decision):
             self.splitter.addWidget(part)
         self.splitter.setStretchFactor(1, 1)
-        self._fit_panels()
-        if isinstance(state := preferences.stored().value("panels"), QByteArray):
-            self.splitter.restoreState(state)
         layout = column(toolbar, self.splitter, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -93,8 +91,15 @@ class Workbench(QWidget):
         self.notes.setEnabled(self.decision.veil.isHidden() or not self.decision.feed.late)
 
     def _fit_panels(self) -> None:
-        px = theme.current().px
-        self.splitter.setSizes([px(248), max(400, self.width() - px(248 + 276)), px(276)])
+        px, width = theme.current().px, self.window().width()
+        left, right = max(px(248), min(px(320), width // 6)), max(px(276), min(px(380), width // 5))
+        self.splitter.setSizes([left, max(400, width - left - right), right])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._fit_panels()
+            if isinstance(state := preferences.stored().value("panels"), QByteArray):
+                self.splitter.restoreState(state)
 
     def _remember_panels(self) -> None:
         preferences.stored().setValue("panels", self.splitter.saveState())
