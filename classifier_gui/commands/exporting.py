@@ -1,5 +1,6 @@
 """Commands that take results out: to the clipboard, to files, into the report, and as code."""
 
+import threading
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,13 +12,14 @@ from PySide6.QtGui import QGuiApplication
 from classifier_gui.commands import Command, command
 from classifier_gui.dialogs.base import choose_destination
 from classifier_gui.export import figures
-from classifier_gui.export.turns import Turns
+from classifier_gui.export.turns import Drawing, Turns
 from core.blocks import Table
 from core.export import tables
 from core.export.document import PAGE_WIDTH, Document, Section
 from core.export.html import as_clipboard_html
 from core.export.workbook import as_workbook
 from core.figures import Figure
+from core.progress import checkpoint
 from core.project import Project, ReportItem
 from core.report import MADE_WITH, adding, build_report, item_for, report_items
 
@@ -112,15 +114,24 @@ def export_document(window: "Window", document: Document, path: Path) -> None:
     """Draw on the window's thread, a figure at a time, and write on the worker."""
     from classifier_gui.export.reports import drawer_for
 
-    turns = Turns(window)
+    drawer, turns, ended = drawer_for(path), Turns(window), threading.Event()
 
-    def drawn(rest: "Rest") -> None:
-        turns.deleteLater()
-        _write(window, path, rest)
+    def draw() -> Drawing["Rest"]:
+        try:
+            return (yield from drawer(document))
+        finally:
+            ended.set()
+            turns.deleteLater()
 
-    window.say(f"Drawing {path.name}…")
+    def wait() -> None:
+        """A job that lasts as long as the drawing gives it a progress bar and Cancel."""
+        while not ended.wait(0.05):
+            checkpoint()
+
+    window.run("Drawing the report", wait, lambda _: None)
+    window.jobs.stopped.connect(turns.abandon)
     window.closed.connect(turns.abandon)
-    turns.run(drawer_for(path)(document), drawn)
+    turns.run(draw(), partial(_write, window, path))
 
 
 def _report_command(suffix: str, label: str, rank: int) -> Command:

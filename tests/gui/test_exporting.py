@@ -133,6 +133,14 @@ def test_closing_the_window_in_the_middle_of_an_export_leaves_no_file(cars, tmp_
     assert not list(tmp_path.glob("*.pdf"))
 
 
+def test_cancel_stops_an_export_while_it_draws(cars, tmp_path):
+    export_document(cars.window, Document("Title", "", [Section("Many", [FIGURE] * 2000)]), tmp_path / "out.pdf")
+    cars.wait_until(cars.window.status.cancel.isVisible)
+    assert cars.drawing
+    cars.click("Cancel")
+    assert not list(tmp_path.glob("*.pdf"))
+
+
 def test_a_result_is_added_from_its_tab_to_the_standard_report(cars):
     cars.show("evaluate", "gains")
     title = cars.page.result.title
