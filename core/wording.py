@@ -16,7 +16,7 @@ def number(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     magnitude = int(f"{value:.{digits - 1}e}".partition("e")[2])
-    if not -5 <= magnitude < 12:
+    if not -4 <= magnitude < 12:
         return f"{value:.{digits - 1}e}"
     return f"{value:,.{max(0, digits - 1 - magnitude)}f}"
 
@@ -25,6 +25,13 @@ def short(value: float, digits: int = 4) -> str:
     """Like `number`, without trailing zeros: for values of the data, in sentences and on axes."""
     text = number(value, digits)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def ratio(value: float) -> str:
+    """Like `number`, with up to six decimals where fewer would round it to 1."""
+    if value == 1 or not abs(value - 1) < 0.0005:
+        return number(value)
+    return f"{value:.{min(6, max(4, -math.floor(math.log10(abs(value - 1)))))}f}"
 
 
 def exact(value: float) -> str:

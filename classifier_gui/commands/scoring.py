@@ -45,7 +45,9 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
             scoring = Scoring(analysis, source, options)
             scoring.write(target)
             lead, *tables = scoring.blocks()
-            return [lead, *scoring.notes(), *tables]
+            notes = scoring.notes()
+            grave = [note for note in notes if note.level != "info"]
+            return [lead, *grave, *tables, *(note for note in notes if note.level == "info")]
 
         def refused(refusal: Refusal) -> None:
             if isinstance(refusal, Ambiguous):  # It can come to light far down the file.

@@ -5,6 +5,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from classifier_gui.dialogs.levels import LevelPicker
 from classifier_gui.theme import GAP
+from classifier_gui.widgets.basic import ElidedBox
+from classifier_gui.widgets.number import parse_number
+from core import wording
 from core.data.condition import OPERATOR_WORDS, Condition, Operator
 from core.data.dataset import Column, Dataset, Kind
 
@@ -13,9 +16,19 @@ _HINTS = {Kind.NUMERIC: "A number, such as 2.5", Kind.DATE: "A date, such as 202
 
 def name_box() -> QComboBox:
     """A drop-down list of the user's names, which stays narrow however long they are."""
-    box = QComboBox(minimumContentsLength=16, maxVisibleItems=20)
+    box = ElidedBox(minimumContentsLength=16, maxVisibleItems=20)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return box
+
+
+def _plain_number(text: str) -> str:
+    """`£2,000` as `2000`. What is plain already stays, so that a saved condition reads the same in any locale."""
+    try:
+        float(text)
+    except ValueError:
+        if (number := parse_number(text)) is not None:
+            return wording.exact(number)
+    return text
 
 
 class ConditionEditor(QWidget):
@@ -68,7 +81,8 @@ class ConditionEditor(QWidget):
     def _typed(self) -> list[str]:
         text = self.value.text()
         parts = text.split(";") if self._operator in ("=", "!=") else [text]
-        return [part.strip() for part in parts if part.strip()]
+        values = [part.strip() for part in parts if part.strip()]
+        return list(map(_plain_number, values)) if self._column.kind is Kind.NUMERIC else values
 
     def _input(self) -> LevelPicker | QComboBox | QLineEdit | None:
         if self._operator in ("missing", "present"):

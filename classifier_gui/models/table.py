@@ -75,13 +75,10 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, numeric: bool, color:
     area = rect.adjusted(PADDING + dot_room, 0, -PADDING, 0)
     text, flags = cell.text, int(RIGHT if numeric else LEFT)
     width = metrics.horizontalAdvance(text)
-    if width > area.width() and rect.height() >= 2 * metrics.height() and " " in text:
-        flags |= Qt.TextFlag.TextWordWrap
-    else:
-        text, flags = (
-            metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1),
-            flags | Qt.TextFlag.TextSingleLine,
-        )
+    wraps = width > area.width() and rect.height() >= 2 * metrics.height() and " " in text
+    flags |= Qt.TextFlag.TextWordWrap if wraps else Qt.TextFlag.TextSingleLine
+    pieces = text.split(" ") if wraps else [text]
+    text = " ".join(metrics.elidedText(piece, Qt.TextElideMode.ElideRight, area.width() + 1) for piece in pieces)
     painter.setPen(look.color(color))
     painter.drawText(area, flags, text)
     if cell.color:

@@ -29,7 +29,7 @@ class _Outcome:
 
 def _outcome(analysis: Analysis, rows: Rows) -> _Outcome:
     try:
-        blocks = list(decision_blocks(analysis, rows))
+        blocks = list(decision_blocks(analysis, rows, narrow=True))
     except Refusal:
         return _Outcome(
             None, [Text("Once a model is fitted and judged, its mistakes show here.", "caption")], analysis.notes(rows)
@@ -53,7 +53,6 @@ class DecisionPanel(QWidget):
         self._interim: _Outcome | None = None
         self._rule = ElidedLabel()
         self.box, self.slider = NumberBox(THRESHOLD), NumberSlider(THRESHOLD)
-        self.box.setMaximumWidth(theme.current().px(72))
         self.box.entered.connect(self._set_threshold)
         self.slider.moved.connect(self._set_threshold)
         self.slider.dragging.connect(workspace.set_dragging)

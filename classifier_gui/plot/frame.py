@@ -15,6 +15,7 @@ from classifier_gui.theme import LIGHT, Theme
 from core.figures import Axis, Handle, Layer, Line, Points, Rule
 
 _ELIDE = Qt.TextElideMode.ElideRight
+_KEEP_ENDS = Qt.TextElideMode.ElideMiddle  # A long label's end is often what tells it from the next.
 
 
 def _multiples(step: float, low: float, high: float) -> list[float]:
@@ -46,6 +47,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(theme.font("small"))
         self.setLabel(html.escape(metrics.elidedText(axis.label, _ELIDE, max(80, int(length)))), color=theme.ink)
         self.showLabel(bool(axis.label))
+        self.resizeEvent()  # Which is where pyqtgraph centres the label.
         title_room = metrics.height() + theme.px(4) if axis.label else 2
         if not self._upright:
             self.setHeight(metrics.height() + theme.px(8) + title_room)
@@ -92,7 +94,8 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
             return [self._number(value, spacing) for value in values]
         names, metrics = dict(self._axis.ticks), QFontMetrics(self._theme.font("small"))
         room = self._theme.px(190) if self._upright else max(28, int(spacing) - 6)
-        return [metrics.elidedText(" ".join(names[value].split()), _ELIDE, room) for value in values]
+        mode = _KEEP_ENDS if room > self._theme.px(100) else _ELIDE
+        return [metrics.elidedText(" ".join(names[value].split()), mode, room) for value in values]
 
     def _number(self, value: float, step: float) -> str:
         factor, suffix = (100, "%") if self._axis.percent else (1, "")
@@ -120,7 +123,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         line, x, y = metrics.height() + theme.px(4), 0.0, 0.0
         labelled = {layer.label: layer for layer in layers if layer.label}
         for index, (text, layer) in enumerate(labelled.items()):
-            text = metrics.elidedText(" ".join(text.split()), _ELIDE, int(min(theme.px(260), max(60, width - 30))))
+            text = metrics.elidedText(" ".join(text.split()), _KEEP_ENDS, int(min(theme.px(340), max(60, width - 30))))
             length = theme.px(22) + metrics.horizontalAdvance(text)
             if y == line * (self.MOST_LINES - 1) and x + length + theme.px(70) > width:
                 self._entries.append((QPointF(x, y + line / 2), None, f"and {len(labelled) - index} more"))

@@ -19,6 +19,7 @@ from classifier_gui.widgets.basic import (
     clear,
     column,
     discard,
+    empty,
     holder,
     icon_button,
     label,
@@ -31,18 +32,20 @@ from core.blocks import Block, Controls, Row, Table, Text, flatten
 from core.figures import Figure
 from core.notes import Action, Note
 
-LEAST_NOTE_WIDTH = 440
+LEAST_NOTE_WIDTH, NOTE_MARGINS, FIX_HEIGHT = 280, 52, 26
+LEAST_ROW_WIDTH = 520
 _NOTE_ICONS = {"info": ("info", "muted"), "warning": ("warning", "warning"), "error": ("warning-circle", "error")}
 
 
 class TextView(QLabel):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, style: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        styled(self, style)
         self.setMinimumWidth(1)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def show_block(self, block: Text) -> None:
-        styled(self, block.style).setText(block.text)
+        self.setText(block.text)
 
 
 class NoteView(QFrame):
@@ -57,13 +60,14 @@ class NoteView(QFrame):
         layout = row(self._icon, self._body, margin=(12, GAP))
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        theme.themes.changed.connect(self._show_icon)
 
     def show_block(self, note: Note) -> None:
         old, self.note = self.note, note
         self._text.setText(note.text)
         if old.level != note.level or not old.text:
             styled(self, note.level)
-            self._icon.setPixmap(theme.icon(*_NOTE_ICONS[note.level]).pixmap(theme.current().px(16)))
+            self._show_icon()
         if [fix.label for fix in old.fixes] != [fix.label for fix in note.fixes]:
             clear(self._fixes)
             for index, fix in enumerate(note.fixes):
@@ -74,14 +78,21 @@ class NoteView(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_fixes()
 
+    def _show_icon(self) -> None:
+        self._icon.setPixmap(theme.icon(*_NOTE_ICONS[self.note.level]).pixmap(theme.current().px(16)))
+
     def _shortened(self, text: str) -> str:
         return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, theme.current().px(320))
 
     def _place_fixes(self) -> None:
-        """Beside the text if they leave it enough room, and otherwise below."""
+        """Beside the text if that makes the note no taller, and otherwise below."""
         buttons = self._fix_holder.findChildren(QPushButton)[-len(self.note.fixes) :]
         wanted = sum(each.sizeHint().width() + GAP for each in buttons)
-        beside = self.width() - wanted > theme.current().px(LEAST_NOTE_WIDTH)
+        px = theme.current().px
+        room = self.width() - px(NOTE_MARGINS)
+        beside = room - wanted > px(LEAST_NOTE_WIDTH) and (
+            self._text.heightForWidth(room - wanted) <= self._text.heightForWidth(room) + px(FIX_HEIGHT)
+        )
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
         self._fix_holder.setMinimumWidth(wanted if beside else 0)
 
@@ -172,10 +183,21 @@ class RowView(QWidget):
             if self._layout.stretch(index) != (width := block.widths[index] if block.widths else 1):
                 self._layout.setStretch(index, width)
             place.show_blocks(stack)
+        self._turn()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._turn()
+
+    def _turn(self) -> None:
+        """Side by side, unless that would cut a table short. Figures can shrink."""
+        has_table = any(isinstance(block, Table) for place in self._places for block in place.blocks)
+        beside = not has_table or self.width() >= theme.current().px(LEAST_ROW_WIDTH)
+        direction = QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        if direction != self._layout.direction():
+            self._layout.setDirection(direction)
 
 
 _VIEWS: dict[object, Callable[[Workspace], QWidget]] = {
-    Text: TextView,
     Note: NoteView,
     Table: TableBlock,
     Figure: FigureBlock,
@@ -183,6 +205,17 @@ _VIEWS: dict[object, Callable[[Workspace], QWidget]] = {
     (Controls, False): lambda workspace: ControlsView(workspace, as_column=False),
     (Controls, True): lambda workspace: ControlsView(workspace, as_column=True),
 }
+
+
+def _kind(block: Block) -> object:
+    """Blocks of one kind can share a widget. Texts go by style, since a label keeps the padding of its first."""
+    if isinstance(block, Text):
+        return block.style
+    return (Controls, block.column) if isinstance(block, Controls) else type(block)
+
+
+def _make(kind: object, workspace: Workspace) -> QWidget:
+    return TextView(kind) if isinstance(kind, str) else _VIEWS[kind](workspace)
 
 
 def _stretch(block: Block) -> int:
@@ -204,7 +237,7 @@ class BlockList(QWidget):
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks = [block for block in blocks if not isinstance(block, Controls) or block.items]
-        kinds = [(Controls, block.column) if isinstance(block, Controls) else type(block) for block in blocks]
+        kinds = list(map(_kind, blocks))
         stretches = list(map(_stretch, blocks))
         if (kinds, stretches) != self._arrangement:
             self._arrangement = (kinds, stretches)
@@ -217,11 +250,10 @@ class BlockList(QWidget):
 
     def _rearrange(self, kinds: Sequence[object], stretches: Sequence[int]) -> None:
         spare, self._widgets = self._widgets, []
-        while self._layout.takeAt(0):
-            pass
+        empty(self._layout)
         for kind, stretch in zip(kinds, stretches, strict=True):
             reusable = next((index for index, (old, _) in enumerate(spare) if old == kind), None)
-            widget = _VIEWS[kind](self._workspace) if reusable is None else spare.pop(reusable)[1]
+            widget = _make(kind, self._workspace) if reusable is None else spare.pop(reusable)[1]
             self._widgets.append((kind, widget))
             self._layout.addWidget(widget, stretch)
             widget.show()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QSizePolicy, QWidget
 
 from classifier_gui import theme
-from classifier_gui.widgets.basic import ElidedLabel, Picker, button, column, discard, literal, row, tooltip
+from classifier_gui.widgets.basic import ElidedLabel, Picker, button, column, discard, empty, literal, row, tooltip
 from classifier_gui.widgets.flow import Flow
 from classifier_gui.widgets.number import NumberBox, NumberSlider
 from classifier_gui.workspace import Workspace
@@ -163,8 +163,7 @@ class ControlsView(QWidget):
 
     def _rearrange(self, keys: list[object], items: Sequence[Field | Action]) -> None:
         old = self._widgets
-        while self._layout.takeAt(0):
-            pass
+        empty(self._layout)
         self._widgets = {key: old.pop(key, None) or self._make(item) for key, item in zip(keys, items, strict=True)}
         for widget in old.values():
             discard(widget)

@@ -13,6 +13,7 @@ from core.notes import Action
 
 ROW_HEIGHT = 26
 MOST_ROWS_SHOWN = 16
+MOST_ROWS_TO_SELECT = 11  # Leaves room below for what is said about the selected one.
 MOST_EXTRA_WIDTH = 120  # For each column. Wider than this, the eye loses the row.
 
 
@@ -51,6 +52,7 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(8)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
@@ -65,6 +67,8 @@ class TableView(QTableView):
         if (old.headers, old.rows, old.selected) != (table.headers, table.rows, table.selected):
             self._fit()
             self.viewport().update()
+        if table.selected not in (None, old.selected) and old.headers == table.headers:
+            self.scrollTo(self.cells.index(table.selected or 0, 0))
         if old.headers != table.headers:
             self._header.viewport().update()
 
@@ -106,7 +110,8 @@ class TableView(QTableView):
         if state == self._fitted:
             return
         self._fitted = state
-        scrolls = len(table.rows) > MOST_ROWS_SHOWN
+        most = MOST_ROWS_TO_SELECT if table.select else MOST_ROWS_SHOWN
+        scrolls = len(table.rows) > most
         room = self.width() - (10 if scrolls else 0)
         indents = [self.cells.indent(index) for index in range(len(headers))]
         room -= sum(indents)
@@ -120,7 +125,9 @@ class TableView(QTableView):
         on, off = Qt.ScrollBarPolicy.ScrollBarAlwaysOn, Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         self.setVerticalScrollBarPolicy(on if scrolls else off)
         self.setHorizontalScrollBarPolicy(on if sum(widths) > room else off)
-        body = sum(self.rowHeight(index) for index in range(min(len(table.rows), MOST_ROWS_SHOWN)))
+        body = sum(self.rowHeight(index) for index in range(min(len(table.rows), most)))
+        if scrolls:
+            body = min(body, round((most + 0.5) * look.px(ROW_HEIGHT)))
         self.setFixedHeight(self._header.maximumHeight() + body + (10 if sum(widths) > room else 0))
 
     def _column_widths(self, headers: list[Cell], columns: list[list[Cell]], room: int) -> list[int]:
@@ -135,6 +142,9 @@ class TableView(QTableView):
             squeezed.append(max(body if numeric else 0, int(0.85 * least[-1])))
         if sum(squeezed) <= room < sum(least):
             wanted, least = least, squeezed  # Cutting a few letters beats a scroll bar.
+        elif room < sum(squeezed):  # It scrolls in any case, so text may as well be readable.
+            sizes = zip(least, wanted, self.cells.numeric, strict=True)
+            return [low if numeric else max(low, min(high, look.px(140))) for low, high, numeric in sizes]
         if sum(wanted) <= room:
             return [width + min(MOST_EXTRA_WIDTH, (room - sum(wanted)) // len(wanted)) for width in wanted]
         share = max(0, room - sum(least)) / max(1, sum(wanted) - sum(least))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QCursor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionComboBox,
     QToolButton,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -130,14 +131,25 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
+def empty(layout: QLayout) -> None:
+    """Take everything out, and leave the widgets alive to be put back."""
+    while item := layout.itemAt(0):
         if widget := item.widget():
-            discard(widget)
+            # After takeAt the old item would linger, and hear of the widget's changes of height in place of the new.
+            layout.removeWidget(widget)
+        else:
+            layout.takeAt(0)
+
+
+def clear(layout: QLayout) -> None:
+    items = filter(None, map(layout.itemAt, range(layout.count())))
+    for widget in [widget for item in items if (widget := item.widget())]:
+        layout.removeWidget(widget)
+        discard(widget)
 
 
 class ElidedLabel(QLabel):
-    """One line, cut short with an ellipsis where there is no room."""
+    """One line, cut short with an ellipsis where there is no room. The tooltip then gives it whole."""
 
     def __init__(self, text: str = "", role: str = "body") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -149,13 +161,33 @@ class ElidedLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(24, super().minimumSizeHint().height())
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and not self.toolTip() and self.sizeHint().width() > self.width():
+            QToolTip.showText(QCursor.pos(), tooltip(self.text()), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
 
 
-class Picker(QComboBox):
+class ElidedBox(QComboBox):
+    """Has an ellipsis where Qt would cut a letter in half."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, style, control = QStyleOptionComboBox(), self.style(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        text = option.currentText if self.currentIndex() >= 0 else self.placeholderText()
+        room = style.subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QPainter(self) as painter:
+            style.drawComplexControl(control, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
+
+class Picker(ElidedBox):
     """A combo box of values. `picked` fires only for the user's choices."""
 
     picked = Signal(object)
@@ -192,16 +224,6 @@ class Picker(QComboBox):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(self._text_width(), 72), super().sizeHint().height())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """As Qt paints it, but with an ellipsis where Qt would cut a letter in half."""
-        option = QStyleOptionComboBox()
-        self.initStyleOption(option)
-        text = option.currentText if self.currentIndex() >= 0 else self.placeholderText()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 32)
-        with QPainter(self) as painter:
-            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
-            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self._text_width(), 480))

@@ -1,6 +1,7 @@
 """Inputs for a number: a box that reads the user's locale, and a slider."""
 
 import math
+import unicodedata
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
@@ -12,8 +13,8 @@ from core.options import Number
 
 
 def parse_number(text: str) -> float | None:
-    """A number as the user's locale writes it or, failing that, with a decimal point. `20%` is 0.2."""
-    digits = text.strip().removesuffix("%").strip()
+    """A number as the user's locale writes it, or else with a decimal point. `20%` is 0.2, and `£5` is 5."""
+    digits = "".join(c for c in text if unicodedata.category(c) != "Sc").strip().removesuffix("%").strip()
     plain = QLocale.c()
     plain.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
     # No locale groups thousands after a lone zero, so 0.125 and 0,125 can only be fractions.
@@ -26,7 +27,7 @@ def parse_number(text: str) -> float | None:
 
 
 def format_number(value: float) -> str:
-    text = f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.6g}"
+    text = f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.{4 if abs(value) < 0.01 else 6}g}"
     return text.replace(".", QLocale().decimalPoint())
 
 
@@ -51,7 +52,7 @@ class NumberBox(QLineEdit):
             self.setCursorPosition(0)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.current().px(68 if self._option.whole else 84), super().sizeHint().height())
+        return QSize(theme.current().px(68 if self._option.whole else 92), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

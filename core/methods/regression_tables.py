@@ -76,7 +76,7 @@ def coefficient_table(fit: RegressionFit) -> Table:
         ends = [c.low, c.high] if tested else []
         if odds:
             ends = [odds_ratio(value) if c.column else math.nan for value in (c.estimate, *ends)]
-        return cells + [cell(value) for value in ends]
+        return cells + [cell(value, wording.ratio if odds else wording.number) for value in ends]
 
     caption = f"Effects on the {modelled(fit)}, by {fit.estimator}."
     if tested and odds:

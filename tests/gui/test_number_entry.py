@@ -23,6 +23,8 @@ def locale():
         ("de_DE", "1.500,5", 1500.5),
         ("de_DE", "2.5", 2.5),
         ("fr_FR", "12,5 %", 0.125),
+        ("en_GB", "£4,500", 4500),
+        ("de_DE", "600,5 €", 600.5),
     ],
 )
 def test_numbers_are_read_as_the_locale_types_them(locale, name, typed, meant):

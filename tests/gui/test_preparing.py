@@ -85,7 +85,7 @@ def test_a_date_predictor_is_replaced_by_its_part(app, data):
 
 def test_rows_with_gaps_are_kept_from_the_note(app, data):
     app.open(project_of(data, "y", ["x"]).showing("model"))
-    app.click("Keep rows missing x…")
+    app.click("Fill the gaps…")
     assert "fills 4 missing cells" in preview(app)
     accept(app)
     assert app.project.steps == (steps.FillMedian("x"),)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit
 from classifier_gui.dialogs.condition import name_box
 from classifier_gui.dialogs.steps.form import NamingForm, choose
 from core import wording
-from core.data.dataset import Kind
+from core.data.dataset import Dataset, Kind
 from core.data.preparation import Step
 from core.data.steps import Combine, Cut, DatePart, Transform
 from core.data.steps.cutting import QUANTILE_NAMES
@@ -61,6 +61,14 @@ class CombineForm(NamingForm):
     explanation = "Work a column out from two others. The difference of two dates is in days."
     makes = (Combine,)
     kinds = (Kind.NUMERIC, Kind.DATE)
+
+    @classmethod
+    def first_column(cls, table: Dataset, wanted: str) -> str | None:
+        """Unless one is wanted, a column that has another of its kind to go with it."""
+        names = [c.name for c in table.columns if cls.suits(c)]
+        kinds = [table[name].kind for name in names]
+        paired = (name for name, kind in zip(names, kinds, strict=True) if kinds.count(kind) > 1)
+        return super().first_column(table, wanted if wanted in names else next(paired, ""))
 
     def build(self, column: str) -> None:
         super().build(column)

@@ -1,13 +1,13 @@
 """What the decision panel shows: the confusion matrix and the few rates that everyone asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from core import wording
 from core.analysis import Analysis, Rows
 from core.arrays import Ints
-from core.blocks import Block, Cell, Table, Text, cell
+from core.blocks import Block, Cell, Controls, Table, Text, cell
 from core.evaluation.assessment import Assessment, divide
 from core.evaluation.metrics import ERROR, PRECISION, SENSITIVITY, SPECIFICITY, applicable
 from core.figures import class_color
@@ -16,6 +16,8 @@ from core.options import Flag
 from core.results.contract import Form, Tab, result
 from core.results.rows import RowSelection, show_rows
 
+# What the panel has room for. With longer names than a key's, a crowded matrix numbers its columns.
+_MOST_CLASSES, _LONGEST_NAME, _LONGEST_KEY = 4, 12, 5
 _RATES = Flag("rates", "Rates", False, help="Show each cell as a share of its true class.")
 _TRANSPOSED = Flag("transposed", "Transpose", False, help="Put the truth in rows and the predictions in columns.")
 
@@ -25,19 +27,37 @@ def decision(analysis: Analysis) -> Iterator[Block]:
     return decision_blocks(analysis, "judged")
 
 
-def decision_blocks(analysis: Analysis, rows: Rows) -> Iterator[Block]:
+@result("confusion", "Confusion matrix", Tab.EVALUATE, 15, applies=lambda each: _crowded(each.classes.levels))
+def confusion(analysis: Analysis) -> Iterator[Block]:
+    """At full width, for classes that the panel has no room for."""
+    return decision_blocks(analysis, "judged")
+
+
+def _crowded(classes: Sequence[str]) -> bool:
+    return len(classes) > _MOST_CLASSES or any(len(name) > _LONGEST_NAME for name in classes)
+
+
+def decision_blocks(analysis: Analysis, rows: Rows, narrow: bool = False) -> Iterator[Block]:
     assessment = Assessment(analysis, rows)
+    brief = narrow and _crowded(assessment.classes)
     form = Form(analysis, "decision")
     # The panel is narrow, and would otherwise leave the seed's number alone on a line.
     yield Text(f"Judged on {assessment.label}".replace(", seed ", ", seed\N{NO-BREAK SPACE}"), "caption")
-    yield _confusion_table(assessment, form.ask(_RATES), form.ask(_TRANSPOSED))
+    yield _confusion_table(assessment, form.ask(_RATES), form.ask(_TRANSPOSED), brief)
     yield form.controls()
-    yield _rates_table(assessment)
+    if brief:
+        yield Controls([Action("Show it at full width", lambda project: project.showing(Tab.EVALUATE, "confusion"))])
+    yield _rates_table(assessment, brief)
     if not assessment.binary:
-        yield _class_table(assessment)
+        yield _class_table(assessment, brief)
 
 
-def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool) -> Table:
+def _one_line(text: str, brief: bool) -> str:
+    """If brief, a cell that is cut short where it would have wrapped."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}") if brief else text
+
+
+def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool, brief: bool) -> Table:
     classes, counts = assessment.classes, assessment.confusion
     rates = divide(counts, assessment.totals)
 
@@ -53,11 +73,19 @@ def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool) -
 
     down, across = ("Truly", "Predicted") if transposed else ("Predicted", "Truly")
     codes = range(len(classes))
+    numbered = brief and max(map(len, classes)) > _LONGEST_KEY
+    keys = [str(code + 1) for code in codes] if numbered else classes
     names = [
-        Cell(name, tip=name, color=class_color(code) if assessment.binary else "") for code, name in enumerate(classes)
+        Cell(
+            _one_line(f"{keys[code]}. {name}" if numbered else name, brief),
+            tip=name,
+            color=class_color(code) if assessment.binary else "",
+        )
+        for code, name in enumerate(classes)
     ]
     body = [[names[i], *(entry(j, i) if transposed else entry(i, j) for j in codes)] for i in codes]
-    return Table("", [down, *(f"{across} {name}" for name in classes)], body)
+    headers = [Cell(f"{across} {key}", tip=f"{across} {name}") for key, name in zip(keys, classes, strict=True)]
+    return Table("", [down, *headers], body)
 
 
 def _show_cell(rows: Rows, label: str, predicted: str, truth: str) -> Action:
@@ -70,7 +98,7 @@ def _show_cell(rows: Rows, label: str, predicted: str, truth: str) -> Action:
     return show_rows(RowSelection(label, find, judged=rows == "judged"))
 
 
-def _rates_table(assessment: Assessment) -> Table:
+def _rates_table(assessment: Assessment, brief: bool) -> Table:
     columns = {"Training": Assessment(assessment.analysis, "training")}
     if assessment.rows == "judged" and assessment.analysis.validates:
         columns = {"Held out": assessment, **columns}
@@ -87,14 +115,14 @@ def _rates_table(assessment: Assessment) -> Table:
     commonest = assessment.classes[assessment.shares.argmax()]
     tip = f"The error of always guessing the commonest class, “{commonest}”, which needs no model."
     errors = (cell(ERROR.value(on.baseline), ERROR.form, tip=tip) for on in columns.values())
-    return Table("", ["", *columns], [*body, [Cell(f"Always “{commonest}”", tip=tip), *errors]])
+    return Table("", ["", *columns], [*body, [Cell(_one_line(f"Always “{commonest}”", brief), tip=tip), *errors]])
 
 
-def _class_table(assessment: Assessment) -> Table:
+def _class_table(assessment: Assessment, brief: bool) -> Table:
     metrics = (SENSITIVITY, PRECISION)
     body = [
         [
-            Cell(name, color=class_color(code)),
+            Cell(_one_line(name, brief), tip=name, color=class_color(code)),
             *(cell(float(metric.of(assessment.against_rest(code))), metric.form) for metric in metrics),
         ]
         for code, name in enumerate(assessment.classes)

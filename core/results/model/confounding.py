@@ -106,7 +106,7 @@ def _table(fit: RegressionFit, label: str, rows: dict[str, Coefficient], remark:
             cell(c.estimate, _signed, strong=True) if c.state is State.ESTIMATED else Cell(c.state.value, math.nan)
         )
         ends = [cell(end, _signed) for end in (c.low, c.high)]
-        odds = [cell(odds_ratio(c.estimate))] if fit.odds_ratios else []
+        odds = [cell(odds_ratio(c.estimate), wording.ratio)] if fit.odds_ratios else []
         return [title, estimate, *ends, *odds, cell(c.p_value, wording.p_value)]
 
     headers = [label, "Effect", "95% low", "95% high", *(["Odds ratio"] if fit.odds_ratios else []), "p-value"]

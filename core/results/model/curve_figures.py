@@ -92,4 +92,5 @@ def _level_layers(series: Series, shift: float) -> Iterator[Layer]:
     if ends := series.ends():
         yield Line(x.repeat(3), np.column_stack([*ends, np.full(len(x), np.nan)]).ravel(), color=color)
     heights = series.curve.probabilities[:, series.code]
-    yield Points(x, heights, color=color, label=series.label, size=9, hollow=series.dash != "solid")
+    size = 9 if len(x) <= 12 else 5
+    yield Points(x, heights, color=color, label=series.label, size=size, hollow=series.dash != "solid")

@@ -1,6 +1,7 @@
 """Effect curves: how the probabilities follow each predictor while the others are held."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from core.results.model.curve_figures import Series, ask_class, curves_figure, h
 
 _MOST_PANELS = 6
 _MOST_HELD_INPUTS = 4
+_HEIGHT_WITH_LEGEND = 250
 
 
 @result("effects", "Effects", Tab.MODEL, 30)
@@ -86,7 +88,10 @@ def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     everything = [each for series in panels.values() for each in series]
     heights, label = heights_of(everything), _y_label(analysis, everything)
     figures = [curves_figure(predictors[name], series, label, heights) for name, series in panels.items()]
-    across = 2 if len(figures) == 4 else 3
+    legends = len(analysis.fit.classes) > 2
+    if legends:
+        figures = [replace(figure, height=_HEIGHT_WITH_LEGEND) for figure in figures]
+    across = 2 if len(figures) == 4 or (legends and len(figures) > 4) else 3
     for start in range(0, len(figures), across):
         yield Row(figures[start : start + across])
     chosen = " These predictors move a typical case most." if len(predictors) > len(top) else ""

@@ -1,6 +1,7 @@
 """The model in its own words: what was fitted to what, and the fit's tables."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from core import wording
 from core.analysis import Analysis
@@ -10,14 +11,17 @@ from core.methods.regression import RegressionFit
 from core.results.contract import Tab, result
 from core.results.model.coefficients import regression_summary
 
-MOST_TERMS_NAMED = 8
+LONGEST_HEADING = 150  # Characters: about two lines.
 
 
-def formula(analysis: Analysis) -> str:
+def formula(analysis: Analysis, longest: int = 300) -> str:
+    """Names as many terms as fit in about `longest` characters, and counts the rest."""
     terms = [term_name(term) for term in analysis.model.terms]
-    if len(terms) > MOST_TERMS_NAMED:
-        terms = [*terms[: MOST_TERMS_NAMED - 1], f"{len(terms) - MOST_TERMS_NAMED + 1} more"]
-    return f"{analysis.project.response.column} ~ {' + '.join(terms)}"
+    start = f"{analysis.project.response.column} ~ "
+    named = max(1, sum(len(start) + end <= longest for end in accumulate(len(term) + 3 for term in terms)))
+    if named < len(terms):
+        terms = [*terms[:named], f"{len(terms) - named:,}\N{NO-BREAK SPACE}more"]
+    return start + " + ".join(terms)
 
 
 def heading(analysis: Analysis) -> Iterator[Block]:
@@ -25,7 +29,7 @@ def heading(analysis: Analysis) -> Iterator[Block]:
     rows = wording.plural(len(design.y), "row")
     cases = f" that stand for {wording.plural(design.total, 'case')}" if design.weighted else ""
     event = f" The event is {design.classes[design.event]}." if len(design.classes) == 2 else ""
-    yield Text(formula(analysis), "heading")
+    yield Text(formula(analysis, LONGEST_HEADING), "heading")
     yield Text(f"{analysis.method.label}, fitted to {rows}{cases}.{event}", "caption")
 
 

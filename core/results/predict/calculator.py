@@ -18,7 +18,8 @@ from core.results.contract import Tab, result
 from core.results.predict.working import working
 from core.scoring.rule import decision_rule
 
-MOST_INPUTS = 6
+MOST_INPUTS = 20
+_MOST_ABOVE_ANSWER = 6  # More inputs than this would push the answer out of sight, so it goes beside them.
 _FIGURE_HEIGHT = 290
 
 
@@ -32,9 +33,12 @@ def calculator(analysis: Analysis) -> Iterator[Block]:
         if not np.isfinite(probabilities).all():
             yield inputs
             raise Refusal("These values are too extreme to compute with.", Action("Reset the case", reset_case))
-        answer = [inputs, *_answer(analysis, case, probabilities)]
+        answer = list(_answer(analysis, case, probabilities))
         explanation = list(working(analysis, case, raw[0]))
-    yield Row([answer, _plot(analysis)], (4, 5))
+    if len(case.values) <= _MOST_ABOVE_ANSWER:
+        yield Row([[inputs, *answer], _plot(analysis)], (4, 5))
+    else:
+        yield Row([inputs, [*answer, *_plot(analysis)]])
     yield from _range_notes(analysis, case)
     yield from explanation
 
@@ -51,7 +55,7 @@ def _answer(analysis: Analysis, case: Case, probabilities: Floats) -> Iterator[B
         rows.append(row if ends is None else [*row, *(cell(end[code], _chance) for end in ends)])
     headers = ["Class", "Probability", *([] if ends is None else ["95% low", "95% high"])]
     yield Text(f"Predicted {analysis.design.response}: {classes[chosen]}", "heading")
-    yield Table("", headers, rows, caption=f"For {case.describe(MOST_INPUTS)}. {decision_rule(analysis)}")
+    yield Table("", headers, rows, caption=f"For {case.describe()}. {decision_rule(analysis)}")
     if probabilities.min() < 0:
         yield warning("This model's scores can leave the range from 0 to 1, as here, so they are not probabilities.")
 
