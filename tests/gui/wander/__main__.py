@@ -1,4 +1,7 @@
-"""`python -m tests.gui.wander --actions 20000 --seed 1`. The exit code is 1 if anything went wrong."""
+"""`python -m tests.gui.wander --actions 20000 --seed 1`. The exit code is 1 if anything went wrong.
+
+A seed fixes the tables and the choices. Two runs can still part, since a burst of actions races the worker.
+"""
 
 import argparse
 import faulthandler

@@ -13,10 +13,12 @@ from PySide6.QtCore import QObject, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from core.cache import Cache
+from tests.gui.wander.pixels import check_pixels
 from tests.gui.wander.screen import check_screen
 from tests.gui.wander.user import User
 
 COLLECT_EVERY = 20  # Turns. The app does it on a timer.
+REDRAW_EVERY = 10
 MOST_FAULTS = 20
 # From the offscreen platform, and from QTest when a drag leaves the window.
 _HARMLESS = ("This plugin does not support", "Mouse event at")
@@ -50,6 +52,8 @@ def wander(folder, actions, seed, *, census_every=500, report=print, progress=la
                     done += user.take_turn(actions - done)
                     if not complaints:
                         check_screen(user.app)
+                    if not complaints and turns % REDRAW_EVERY == 0:
+                        check_pixels(user.app)
                     seen[_place(user.app)] += 1
                     if done // census_every > before // census_every:
                         censuses.append(_take_census(user))

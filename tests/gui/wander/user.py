@@ -1,6 +1,7 @@
 """What the user may do next, and how often."""
 
 import random
+import time
 from collections import deque
 
 from PySide6.QtCore import QTimer
@@ -15,6 +16,8 @@ from tests.gui.wander.tables import write_tables
 
 HANG_SECONDS = 120
 LONGEST_PAUSE_MS = 200
+# To keep a long run short, the user gives up a project once its slow turns have cost this much processor time.
+QUICK_SECONDS, PATIENCE_SECONDS = 0.1, 1.5
 SAMPLE_NAMES = {sample.name for sample in SAMPLES}
 
 
@@ -26,6 +29,7 @@ class User:
         self.recent = deque(maxlen=25)
         self._hands = Hands(self._random, self.recent.append, self._pause)
         self.app = Driver()
+        self._time_lost = 0
         self._habits = {
             self._work_the_tab: 24,
             self._work_a_plot: 8,
@@ -55,6 +59,7 @@ class User:
 
     def take_turn(self, most):
         """One action, or a burst of them with no waiting, which may end in Cancel. Returns how many were done."""
+        started = time.process_time()
         count = min(most, self._random.randint(2, 5) if self._random.random() < 0.12 else 1)
         for done in range(count):
             if done:
@@ -66,6 +71,7 @@ class User:
             self.recent.append("and at once: cancel")
             self.app.window.menus.actions["stop"].trigger()
         self.wait()
+        self._time_lost += max(0, time.process_time() - started - QUICK_SECONDS * count)
         return count
 
     def wait(self):
@@ -94,6 +100,8 @@ class User:
             self._answer(dialog)
         elif self.app.window.status.resume.isVisible() and self._random.random() < 0.5:
             self._hands.operate(self.app.window.status.resume)
+        elif self._time_lost > PATIENCE_SECONDS:
+            self._open_a_table()
         elif self.app.workspace.is_open:
             self._random.choices(list(self._habits), self._habits.values())[0]()
         elif self._random.random() < 0.6:
@@ -219,6 +227,7 @@ class User:
 
     def _open(self, path):
         self.recent.append(f"open {path.name}")
+        self._time_lost = 0
         self.app.window.run_command("open", path)
 
     def _open_a_table(self):
