@@ -121,7 +121,7 @@ def _check_rows(page, fresh):
 def _check_decision(app, fresh):
     panel = app.bench.decision
     try:
-        expected = list(decision_blocks(fresh, "judged"))
+        expected = list(decision_blocks(fresh, "judged", narrow=True))
     except Refusal:
         _same("The decision panel's tables, with no model", app.tables(panel), [])
         return

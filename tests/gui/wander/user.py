@@ -16,8 +16,8 @@ from tests.gui.wander.tables import write_tables
 
 HANG_SECONDS = 120
 LONGEST_PAUSE_MS = 200
-# To keep a long run short, the user gives up a project once its slow turns have cost this much processor time.
-QUICK_SECONDS, PATIENCE_SECONDS = 0.1, 1.5
+# To keep a long run short, the user gives up a project once its slow turns, checks included, have cost this much time.
+QUICK_SECONDS, PATIENCE_SECONDS = 0.2, 2
 SAMPLE_NAMES = {sample.name for sample in SAMPLES}
 
 
@@ -29,7 +29,7 @@ class User:
         self.recent = deque(maxlen=25)
         self._hands = Hands(self._random, self.recent.append, self._pause)
         self.app = Driver()
-        self._time_lost = 0
+        self._clock, self._time_lost = time.process_time(), 0
         self._habits = {
             self._work_the_tab: 24,
             self._work_a_plot: 8,
@@ -59,7 +59,8 @@ class User:
 
     def take_turn(self, most):
         """One action, or a burst of them with no waiting, which may end in Cancel. Returns how many were done."""
-        started = time.process_time()
+        last, self._clock = self._clock, time.process_time()
+        self._time_lost += max(0, self._clock - last - QUICK_SECONDS)
         count = min(most, self._random.randint(2, 5) if self._random.random() < 0.12 else 1)
         for done in range(count):
             if done:
@@ -71,7 +72,6 @@ class User:
             self.recent.append("and at once: cancel")
             self.app.window.menus.actions["stop"].trigger()
         self.wait()
-        self._time_lost += max(0, time.process_time() - started - QUICK_SECONDS * count)
         return count
 
     def wait(self):
