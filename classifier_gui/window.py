@@ -24,6 +24,7 @@ from classifier_gui.widgets.focus import order_by_layout
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.lazy import cached_property
+from core.lessons.catalogue import bundled_lessons
 from core.notes import Action, Note, Refusal
 from core.project import Project
 from core.samples import SAMPLES
@@ -54,6 +55,14 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         self.start.offer(
             "Samples", [Offer(s.name, s.summary, Action("", command="open-sample", argument=s.name)) for s in SAMPLES]
+        )
+        lessons = enumerate(bundled_lessons(), 1)
+        self.start.offer(
+            "Lessons",
+            [
+                Offer(f"{n}. {each.title}", each.summary, Action("", command="open-lesson", argument=each.name))
+                for n, each in lessons
+            ],
         )
         self.workspace.requested.connect(self._run_action)
         self.workspace.opened.connect(self._show_screen)

@@ -4,22 +4,24 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QByteArray
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from classifier_gui import preferences, theme
 from classifier_gui.panels.decision import DecisionPanel
 from classifier_gui.panels.notes import NotesBar
-from classifier_gui.panels.setup import SetupPanel
+from classifier_gui.panels.side import SidePanel
 from classifier_gui.panels.toolbar import Toolbar
 from classifier_gui.views.data import DataTab
 from classifier_gui.views.report import ReportTab
 from classifier_gui.views.results import ResultTab
 from classifier_gui.widgets.basic import STRETCH, column, holder, named, row
 from classifier_gui.workspace import Workspace
+from core.blocks import flatten
 from core.notes import Note
 from core.results.contract import TABS, Tab
 
+MOST_FOR_PANELS = 0.45  # Of the window, which matters when the type is enlarged.
 _OWN_WIDGETS: dict[str, Callable[[Workspace], QWidget]] = {Tab.DATA: DataTab, Tab.REPORT: ReportTab}
 
 
@@ -27,7 +29,8 @@ class Workbench(QWidget):
     def __init__(self, workspace: Workspace, toolbar: Toolbar) -> None:
         super().__init__()
         self._workspace, self.toolbar = workspace, toolbar
-        self.setup, self.decision, self.notes = SetupPanel(workspace), DecisionPanel(workspace), NotesBar(workspace)
+        self.side, self.decision, self.notes = SidePanel(workspace), DecisionPanel(workspace), NotesBar(workspace)
+        self.setup, self.lesson = self.side.setup, self.side.lesson
         self.tabs = named(QTabBar(expanding=False, drawBase=False), "Tabs")
         for tab in TABS:
             self.tabs.addTab(tab.title())
@@ -38,7 +41,7 @@ class Workbench(QWidget):
         middle = column(holder(row(self.tabs, STRETCH, margin=(14, 0)), "tabs"), self._stack, self.notes, spacing=0)
         middle.setStretch(1, 1)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.setup, holder(middle, "surface"), self.decision):
+        for part in (self.side, holder(middle, "surface"), self.decision):
             self.splitter.addWidget(part)
         self.splitter.setStretchFactor(1, 1)
         layout = column(toolbar, self.splitter, spacing=0)
@@ -47,6 +50,7 @@ class Workbench(QWidget):
         self.splitter.splitterMoved.connect(self._remember_panels)
         self.decision.noted.connect(self._keep_notes)
         self.decision.feed.late_changed.connect(self._show_notes)
+        self.side.resize_wanted.connect(self._fit_panels)
         theme.themes.changed.connect(self._fit_panels)
         workspace.changed.connect(self._follow)
         workspace.opened.connect(self._keep_notes)
@@ -82,24 +86,26 @@ class Workbench(QWidget):
     def _show_notes(self) -> None:
         """Leave out what the tab already says."""
         page = self._stack.currentWidget()
-        said = (
-            {block.text for block in page.blocks.blocks if isinstance(block, Note)}
-            if isinstance(page, ResultTab)
-            else set()
-        )
+        blocks = flatten(page.blocks.blocks) if isinstance(page, ResultTab) else ()
+        said = {block.text for block in blocks if isinstance(block, Note)}
         self.notes.show_notes([note for note in self._model_notes if note.text not in said])
         self.notes.setEnabled(self.decision.veil.isHidden() or not self.decision.feed.late)
 
     def _fit_panels(self) -> None:
+        """As the user last dragged them, or else to suit the window."""
         px, width = theme.current().px, self.window().width()
-        left, right = max(px(248), min(px(320), width // 6)), max(px(276), min(px(380), width // 5))
+        left, right = self.side.width_for(width), max(px(276), min(px(380), width // 5))
+        squeeze = min(1, MOST_FOR_PANELS * width / (left + right))
+        left, right = round(left * squeeze), round(right * squeeze)
         self.splitter.setSizes([left, max(400, width - left - right), right])
+        if isinstance(state := preferences.stored().value(self._layout_name()), QByteArray):
+            self.splitter.restoreState(state)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._fit_panels()
-            if isinstance(state := preferences.stored().value("panels"), QByteArray):
-                self.splitter.restoreState(state)
+    def _layout_name(self) -> str:
+        return f"panels-{'lesson' if self.side.teaching else 'plain'}-{theme.current().scale}"
 
     def _remember_panels(self) -> None:
-        preferences.stored().setValue("panels", self.splitter.saveState())
+        preferences.stored().setValue(self._layout_name(), self.splitter.saveState())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_panels()

@@ -234,3 +234,13 @@ def test_nothing_is_wider_than_its_panel_on_a_small_screen(app, sample):
         for widget in app.visible(QAbstractButton, panel) + app.tables(panel):
             assert widget.mapTo(panel, QPoint(widget.width(), 0)).x() <= panel.width()
     assert not app.tables(app.bench.decision)[0].horizontalScrollBar().isVisible()
+
+
+def test_a_dismissed_note_stays_away_until_there_is_something_new_to_say(app):
+    app.click("penguins")
+    assert "2 rows left out" in app.text(app.bench.notes)
+    app.click("Dismiss")
+    app.tick("year")
+    assert not app.bench.notes.isVisible()
+    app.tick("sex")
+    assert "11 rows left out" in app.text(app.bench.notes)
