@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from core.data.dataset import Dataset
-from core.data.readers.options import SEPARATORS, Decimal
+from core.data.dataset import Dataset, Decimal
+from core.data.readers.options import SEPARATORS
 from core.data.reading import ReadOptions, read_table
 
 _DECIMALS: dict[str, Decimal] = {"point": ".", "comma": ",", ".": ".", ",": ","}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from core import wording
-from core.data.dataset import Column, Dataset, Kind, label_key
+from core.data.dataset import Column, Dataset, Kind, Style, label_key
 from core.data.kinds import as_kind, cell_texts, with_levels_first
 from core.notes import Note, Refusal
 
@@ -30,7 +30,7 @@ def conform(data: Dataset, template: Dataset, optional: bool = False) -> Dataset
             names = wording.listing(f"“{column.name}”" for column in found)
             raise Refusal(f"{data.name} has the columns {names}, and any could be {wanted.name}. Keep only one.")
         if found:
-            column, remarks = _like(replace(found[0], name=wanted.name), wanted)
+            column, remarks = _like(replace(found[0], name=wanted.name), wanted, data.style)
             columns.append(column)
             notes += remarks
         elif not optional:
@@ -39,10 +39,10 @@ def conform(data: Dataset, template: Dataset, optional: bool = False) -> Dataset
     return replace(data, columns=tuple(columns), notes=tuple(notes))
 
 
-def _like(found: Column, wanted: Column) -> tuple[Column, tuple[Note, ...]]:
+def _like(found: Column, wanted: Column, style: Style) -> tuple[Column, tuple[Note, ...]]:
     if wanted.kind is Kind.IDENTIFIER and found.kind is Kind.NUMERIC:
         return _as_codes(found, wanted)
-    column, notes = as_kind(found, wanted.kind)
+    column, notes = as_kind(found, wanted.kind, style)
     if wanted.kind is not Kind.CATEGORICAL:
         return column, notes
     column, respelled = _with_numbers_spelled_as(column, wanted.levels)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from core import wording
 from core.arrays import Array, Bools, Ints
 from core.lazy import cached_property
 from core.notes import Note, Refusal
+
+Decimal = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
 
 
 class Kind(StrEnum):
@@ -101,6 +104,19 @@ class Column:
         return Column.categorical(self.name, codes, map(wording.exact, distinct), ordered=True)
 
 
+@dataclass(frozen=True)
+class Style:
+    """How a table's file wrote its cells. Another file for the same analysis is read with this in mind."""
+
+    missing: tuple[str, ...] = ()  # The user's codes for missing.
+    separator: str | None = None
+    decimal: Decimal | None = None
+    date_order: DateOrder | None = None
+
+
+NO_STYLE = Style()
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Columns of equal length. Two datasets are equal only if they are the same object, which keeps keys cheap."""
@@ -108,6 +124,7 @@ class Dataset:
     name: str
     columns: tuple[Column, ...]
     notes: tuple[Note, ...] = ()  # What the reader decided or left out.
+    style: Style = NO_STYLE
 
     @property
     def rows(self) -> int:

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from core.data.dataset import Column, Kind, label_key
+from core.data.dataset import NO_STYLE, Column, Kind, Style, label_key
 from core.notes import Note, Refusal
 
 # Far above the limit for a predictor, so that a column can be made categorical and then lumped.
 MOST_LEVELS = 100_000
 
 
-def as_kind(column: Column, kind: Kind) -> tuple[Column, tuple[Note, ...]]:
+def as_kind(column: Column, kind: Kind, style: Style = NO_STYLE) -> tuple[Column, tuple[Note, ...]]:
     """A cell that cannot be of that kind becomes missing, and the notes name it."""
     if column.kind is kind:
         return column, ()
@@ -29,8 +29,9 @@ def as_kind(column: Column, kind: Kind) -> tuple[Column, tuple[Note, ...]]:
     if kind is Kind.CATEGORICAL:
         _check_level_count(column, len(texts.unique()))
     from core.data.readers.convert import convert_text
+    from core.data.readers.options import ReadOptions
 
-    return convert_text(column.name, texts, kind)
+    return convert_text(column.name, texts, kind, ReadOptions(missing=style.missing, usual=style))
 
 
 def _check_level_count(column: Column, count: int) -> None:

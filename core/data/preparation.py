@@ -105,7 +105,7 @@ def _blanked(data: Dataset, keep: Bools) -> Dataset:
     """With the other rows made missing rather than removed, so that a note can still name rows by their numbers."""
     gaps: dict[Kind, Any] = {Kind.NUMERIC: np.nan, Kind.DATE: np.datetime64("NaT", "s")}
     columns = (replace(c, values=np.where(keep, c.values, gaps.get(c.kind, -1))) for c in data.columns)
-    return Dataset(data.name, tuple(columns))
+    return replace(data, columns=tuple(columns), notes=())
 
 
 def _check_names(step: Step, data: Dataset) -> None:

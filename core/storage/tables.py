@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from core import limits
 from core.arrays import Array, Bools
-from core.data.dataset import Column, Dataset, Kind
+from core.data.dataset import NO_STYLE, Column, Dataset, Kind, Style
 from core.data.readers.arrow import from_numpy, strings, to_numpy
 from core.notes import Note
 from core.parallel import map_items
@@ -36,10 +36,12 @@ class Layout:
     name: str
     columns: tuple[ColumnLayout, ...]
     notes: tuple[Note, ...] = ()
+    style: Style = NO_STYLE
 
 
 def layout_of(data: Dataset) -> Layout:
-    return Layout(data.name, tuple(ColumnLayout(c.name, c.kind, c.levels, c.ordered) for c in data.columns), data.notes)
+    columns = tuple(ColumnLayout(c.name, c.kind, c.levels, c.ordered) for c in data.columns)
+    return Layout(data.name, columns, data.notes, data.style)
 
 
 def with_nulls(values: Array, missing: Bools) -> Any:
@@ -87,7 +89,7 @@ def read_table(content: bytes, layout: Layout) -> Dataset:
         columns = map_items(lambda wanted: _column(table[wanted.name].combine_chunks(), wanted), layout.columns)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise Malformed(f"the cells of {layout.name} cannot be read") from error
-    return Dataset(layout.name, tuple(columns), layout.notes)
+    return Dataset(layout.name, tuple(columns), layout.notes, layout.style)
 
 
 def _check_size(metadata: Any, layout: Layout) -> None:

@@ -35,6 +35,9 @@ ORDINARY = {
     "spaces": ((HEADER + ROWS).replace("New York", '"New York"').replace(",", "   "), "spaces"),
     "sep line": ("sep=^\n" + (HEADER + ROWS).replace(",", "^"), "^"),
     "padded quotes": ((HEADER + ROWS).replace("New York", '"New York"').replace(",", ", "), ""),
+    "ruler": (HEADER + "----,----,------\n" + ROWS, "line 2"),
+    "several summaries": (HEADER + ROWS + "Total,,35.75\nAverage,,7.15\nCount,,5\nMax,,20\n", "Count"),
+    "row names and a note": (HEADER + numbered("{}") + "Source: the bank\n", "Source"),
     "title": ("Loan book\nExported in March\n\n" + HEADER + ROWS, "Loan book"),
     "padded title": ("Loan book,,\n,,\n" + HEADER + ROWS, "Loan book"),
     "title with commas": ("Loans, March, 2024\nBy A, B\n" + (HEADER + ROWS).replace(",", ";"), "March"),
@@ -176,3 +179,23 @@ def test_text_opens_without_pandas(tmp_path):
     subprocess.run(
         [sys.executable, "-c", f"{script}; sys.exit('pandas' in sys.modules)", tmp_path / "t.csv"], check=True
     )
+
+
+@pytest.mark.parametrize("header", ["x,x,", "late,town,", "late,town,NA"])
+def test_the_numbers_may_have_no_name(header):
+    assert list(contents(read(f"{header}\n{ROWS}")).values()) == list(CLEAN.values())
+
+
+def test_a_short_table_from_write_table():
+    assert contents(read('"y" "x"\n"1" "A b" 1.5\n"2" "B" NA\n')) == {"y": ["A b", "B"], "x": [1.5, None]}
+
+
+@pytest.mark.parametrize("row", ["Total,,35.75", ",Genève Total,11.75", "All towns,,35.75"])
+def test_totals_among_the_data_are_named(row):
+    assert "totals, not cases" in said(read(f"{HEADER}{ROWS}{row}\n{ROWS}"))
+    assert not said(read(f"{HEADER}{ROWS}No,Total,3\n{ROWS}"))
+
+
+def test_codes_guarded_against_excel():
+    data = read('id,x\n="007",1\n"=""012""",2\n="007",3\n')
+    assert contents(data) == {"id": ["007", "012", "007"], "x": [1, 2, 3]}

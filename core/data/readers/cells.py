@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Ints
+from core.data.dataset import Decimal
 from core.data.readers.arrow import Text, pick, strings
-from core.data.readers.options import Decimal
 from core.notes import Note
 
 HEAD_ROWS = 200

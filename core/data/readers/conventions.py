@@ -5,13 +5,14 @@ from threading import Lock
 
 import numpy as np
 
+from core.data.dataset import DateOrder, Decimal, Style
 from core.data.readers.arrow import Text, layout, pick, trim
 from core.data.readers.cells import Cells
 from core.data.readers.dates import needs_order, read_dates
 from core.data.readers.missing import is_missing
 from core.data.readers.numbers import read_numbers
-from core.data.readers.options import Ambiguous, DateOrder, Decimal, ReadOptions
-from core.notes import Note
+from core.data.readers.options import Ambiguous, ReadOptions
+from core.notes import Note, warning
 from core.progress import checkpoint
 
 _FIRST_ROWS = 500
@@ -31,6 +32,7 @@ class Conventions:
         self.notes: list[Note] = []
         self._names, self._blocks, self._options, self._separator = names, blocks, options, separator
         self._decimal = options.decimal
+        self._mark_matters = True  # Until it turns out that no number in the file has one.
         self._orders: dict[str, DateOrder | None] = {}
         self._deciding = Lock()
 
@@ -51,12 +53,28 @@ class Conventions:
                 self.notes.append(Note(f"Dates in “{name}” were read with the {order.replace('-', ' ')}."))
         return self._orders.get(name)
 
+    def style(self) -> Style:
+        """What was chosen or decided so far."""
+        options, orders = self._options, set(filter(None, self._orders.values()))
+        decided = self._decimal if self._mark_matters else None
+        decimal = decided or self._usual_decimal or ("." if self._separator == "," else None)
+        order = options.date_order or (orders.pop() if len(orders) == 1 else options.usual.date_order)
+        return Style(options.missing, self._separator, decimal, order)
+
+    @property
+    def _usual_decimal(self) -> Decimal | None:
+        """Another separator points to another program, whose decimal mark may differ too."""
+        usual = self._options.usual
+        return usual.decimal if self._separator in (None, usual.separator) else None
+
     def _decide_decimal(self) -> Decimal:
         """The mark under which more cells are numbers, in the first stretch of the file where that differs."""
         doubt: tuple[str, int, str] | None = None
         whole_beside_doubt = False
+        # Programs that write decimal commas do not separate with commas, and many write three decimals throughout.
+        point_is_usual = self._separator == "," and self._usual_decimal != ","
         for block in self._stretches():
-            if self._separator == "," and not any(_holds(text, b",") for text in block.columns):
+            if point_is_usual and not any(_holds(text, b",") for text in block.columns):
                 return "."
             lead = 0
             for name, text in zip(self._names, block.columns, strict=True):
@@ -73,12 +91,16 @@ class Conventions:
                     whole_beside_doubt |= bool(((point == comma) & (point != 0)).any())
             if lead < 0:
                 self.notes.append(Note("The comma was read as the decimal mark."))
-            if lead or (doubt and self._separator == "," and len(block) > _FIRST_ROWS):
+            if lead or (doubt and point_is_usual and len(block) > _FIRST_ROWS):
                 return "." if lead >= 0 else ","
-        # Programs that write decimal commas do not separate with commas, and many write three decimals throughout.
-        if doubt is None or self._separator == ",":
-            return "."
+        self._mark_matters = doubt is not None
+        if doubt is None or point_is_usual:
+            return self._usual_decimal or "."
         name, line, cell = doubt
+        if usual := self._usual_decimal:
+            mark = "point" if usual == "." else "comma"
+            self.notes.append(warning(f"“{cell}” in “{name}” was read with a decimal {mark}, as the earlier data was."))
+            return usual
         if "." in cell and self._separator != ";" and not whole_beside_doubt:
             self.notes.append(Note(f"The point was read as the decimal mark, as in “{cell}” in “{name}”."))
             return "."
@@ -121,8 +143,8 @@ class Conventions:
                     doubt = doubt or (int(block.lines[differing[0]]), text[differing[0]].as_py())
         if lead_elsewhere:
             return "day-first" if lead_elsewhere > 0 else "month-first"
-        if doubt is None:
-            return None
+        if doubt is None or self._options.usual.date_order:
+            return self._options.usual.date_order
         raise Ambiguous(
             f"In “{name}”, the date “{doubt[1]}” on {self.unit} {doubt[0]} could have the day or the month first, "
             "and no other cell shows which. Choose the order of dates.",

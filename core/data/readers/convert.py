@@ -170,6 +170,7 @@ def convert_text(
         Cells([pa.concat_arrays([part := text[start : start + _BLOCK_ROWS]])], start + 1 + np.arange(len(part)))
         for start in range(0, max(1, len(text)), _BLOCK_ROWS)
     ]
-    converter = Converter(name, kind, options, Conventions([name], lambda: iter(blocks), options, "row"))
+    conventions = Conventions([name], lambda: iter(blocks), options, "row")
+    converter = Converter(name, kind, options, conventions)
     column = converter.column([(block.columns[0], block.lines) for block in blocks])
-    return column, tuple(converter.notes())
+    return column, (*converter.notes(), *conventions.notes)

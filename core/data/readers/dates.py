@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Ints
+from core.data.dataset import DateOrder
 from core.data.readers.arrow import Text, among, matches, pick, strings, to_numpy, trim
-from core.data.readers.options import DateOrder
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = f"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\.?"

@@ -44,6 +44,7 @@ class DeclaredTypist:
         require_width(table.name, len(table.schema))
         require_length(table.name, table.rows)
         self._table, self._options = table, options
+        self._style = replace(options.usual, missing=options.missing)
         self._positions = [index for index, column in enumerate(table.schema) if _is_usable(column.type)]
         if not table.rows or not self._positions:
             raise Refusal(f"{table.name} has no rows of data.")
@@ -58,7 +59,7 @@ class DeclaredTypist:
         cells = pa.Table.from_batches(list(self._parts())).columns
         typed = [self._type(self._names[n], cells[n]) for n in counted(range(len(cells)), "Typing columns")]
         notes = [note for _, column_notes in typed for note in column_notes]
-        return Dataset(table.name, tuple(column for column, _ in typed), (*self._notes, *notes))
+        return Dataset(table.name, tuple(column for column, _ in typed), (*self._notes, *notes), self._style)
 
     def batches(self) -> Iterator[Batch]:
         notes: dict[str, list[Note]] = {}
@@ -72,7 +73,8 @@ class DeclaredTypist:
                     column, found = self._type(name, pa.chunked_array([cells]))
                     columns.append(column)
                     notes[name] = notes.get(name) or found
-            data = Dataset(self._table.name, tuple(columns), (*self._notes, *(n for ns in notes.values() for n in ns)))
+            remarks = (*self._notes, *(note for found in notes.values() for note in found))
+            data = Dataset(self._table.name, tuple(columns), remarks, self._style)
             if not self._options.kinds:
                 self._options = self._options.like(data)
             yield Batch(pa.Table.from_arrays(texts, names=self._names), data)

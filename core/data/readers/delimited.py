@@ -14,12 +14,14 @@ from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from core import wording
+from core.data.dataset import Decimal
 from core.data.readers.arrow import lengths
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
-from core.data.readers.options import SEPARATORS, Decimal, ReadOptions, Unreadable
+from core.data.readers.options import SEPARATORS, ReadOptions, Unreadable
 from core.data.readers.separators import find_separator, split_rows
 from core.data.readers.source import Source
 from core.notes import Note, Refusal
@@ -31,6 +33,7 @@ _PIECES_AT_ONCE = CORES + 6  # With fewer, cores stand idle while the last piece
 _HEAD_BYTES = 1 << 19
 _LONGEST_RECORD = 64 << 20
 _NO_SEPARATOR = "\x1f"
+_GUARDED = '^="([^"]*)"$'  # Exports write ="007" so that Excel keeps the zeros.
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,10 @@ class DelimitedText:
             self.notes.append(Note(f"Fields are separated by {word or f'“{self.separator}”'}."))
         rows = (Row(row.line, [cell.strip() for cell in row.cells]) for row in split_rows(text, self._separator))
         self.head = list(islice((row for row in rows if any(row.cells)), HEAD_ROWS))
+        self._guarded = '="' in text and any(re.match(_GUARDED, cell) for row in self.head for cell in row.cells)
+        if self._guarded:
+            self.head = [Row(row.line, [re.sub(_GUARDED, r"\1", cell) for cell in row.cells]) for row in self.head]
+            self.notes.append(Note('Cells such as ="007" were read as what stands between the quotes.'))
         self._padded = self._separator == " " or f'{self._separator} "' in text
 
     def blocks(self, first_line: int, width: int) -> Iterator[Cells]:
@@ -140,7 +147,10 @@ class DelimitedText:
 
     def _parse(self, piece: _Piece, width: int, fields: int) -> Cells:
         block = None if self._padded else self._parse_regular(piece, width, fields)
-        return replace(block or self._parse_irregular(piece, width), share_read=piece.share_read)
+        block = replace(block or self._parse_irregular(piece, width), share_read=piece.share_read)
+        if self._guarded:
+            return replace(block, columns=[pc.replace_substring_regex(text, _GUARDED, r"\1") for text in block.columns])
+        return block
 
     def _parse_regular(self, piece: _Piece, width: int, fields: int) -> Cells | None:
         types = {str(position): pa.string() for position in range(fields)}

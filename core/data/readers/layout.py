@@ -30,7 +30,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None) -> Layout:
-    rows, unit = grid.head, grid.unit
+    rows, unit = [row for row in grid.head if not _is_ruler(row)], grid.unit
     if not rows:
         raise Refusal(f"{grid.name} is empty.")
     require_width(grid.name, max(len(row.cells) for row in rows))
@@ -51,6 +51,8 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     if headed and top + 3 < len(opening) and _gives_units(opening[top + 1], typed):
         notes.append(Note(f"Left out {unit} {body[0].line}, which describes the columns: “{_excerpt(body[0])}”."))
         body = body[1:]
+    if rulers := [row.line for row in grid.head if body and row.line < body[0].line and _is_ruler(row)]:
+        notes.append(Note(f"Left out what is only a drawn line: {unit} {wording.listing(map(str, rulers))}."))
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
     if not headed:
         width = max(width, len(rows[top].cells))
@@ -65,7 +67,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     unnamed = {index for index, cell in enumerate(header) if not cell}
     first_line = body[0].line if body else rows[top].line + 1 + sum(cell.count("\n") for cell in header)
     if len(header) == 1:
-        first_line = rows[top].line + 1 + header[0].count("\n")  # Here a blank line is a missing value.
+        first_line = max([rows[top].line + header[0].count("\n"), *rulers]) + 1  # A blank line is a missing value.
     return Layout(names, first_line, header, unnamed, notes + renamed)
 
 
@@ -95,6 +97,11 @@ def is_value(cell: str) -> bool:
 
 def _is_word(cell: str) -> bool:
     return cell.lower() not in USUAL_CODES and not is_value(cell) and not re.fullmatch(r"(?i)[-+]?inf(inity)?", cell)
+
+
+def _is_ruler(row: Row) -> bool:
+    """As databases and Markdown draw under a header."""
+    return "---" in "".join(row.cells[:2]) and not "".join(row.cells).strip("-+: ")
 
 
 def _excerpt(row: Row) -> str:
@@ -166,6 +173,8 @@ def _looks_like_data(first: list[str], rest: list[list[str]], typed: list[int]) 
         return bool(recurs) or all(map(is_value, first))
     if any(_is_word(first[c]) for c in typed):
         return False
+    if not any(is_value(first[c]) for c in typed):
+        return recurs is not False  # The numbers' names may be blank.
     # Years, or the positions that pandas writes, can be names too.
     whole = [int(first[c]) for c in typed if re.fullmatch("[0-9]{1,4}", first[c])]
     if len(whole) == len(typed) and not recurs:
@@ -181,6 +190,7 @@ def _holds_years(rows: list[list[str]], position: int) -> bool:
 
 def _starts_with_row_names(body: list[Row], width: int) -> bool:
     """R's write.table gives every row one more field than the header."""
+    body = [row for row in body if len(row.cells) > 1]  # Without any note under the table.
     firsts = [row.cells[0] for row in body]
     full = all(len(row.cells) == width for row in body) and any(row.cells[-1] for row in body)
     if not full or len(set(firsts)) < len(firsts):

@@ -20,7 +20,7 @@ from core.notes import Note, Refusal, warning
 _TOTAL = (
     r"(?i)^((grand|sub|overall)[- ]?)?(totals?|totaal|totale|totalt|totaux|sum|summe|suma|somme|gesamt\w*|insgesamt)\b"
 )
-_SUMMARY = r"(?i)^(average|avg|mean|median|all|overall|mittelwert|moyenne):?$"
+_SUMMARY = r"(?i)^(average|avg|mean|median|count|min(imum)?|max(imum)?|all|overall|mittelwert|moyenne):?$"
 _SUBTOTAL = r"(?i)^\s*(sub-? ?total|zwischensumme|sous-total)\b"
 _FOOTNOTE = (
     r"(?i)^([#*©]|`{3}|-{3}|\(?\d+ (rows?|records?)\b|(notes?|sources?|generated|exported|printed|end of|page)\b)|: "
@@ -181,18 +181,18 @@ def _is_summary(block: Cells, index: int, whole: bool) -> bool:
     if any(re.match(_TOTAL, cell) for _, cell in words):
         under_values = any(is_value(top.cells[position]) for position, _ in words)
         return gaps or under_values or any(_cells_that(_is_sum if whole else _dwarfs, block, index))
-    return index > 3 and gaps and (not whole or any(_cells_that(_is_statistic, block, index)))
+    return index > 3 and gaps and (not whole or any(_cells_that(_is_statistic, block, index, between=4)))
 
 
-def _cells_that(test: Callable[[float, Floats], bool], block: Cells, index: int) -> list[bool]:
+def _cells_that(test: Callable[[float, Floats], bool], block: Cells, index: int, between: int = 1) -> list[bool]:
     """For each number in the row, whether it passes the test against those above it, under either decimal mark."""
     verdicts = []
     for text, cell in zip(block.columns, block.row(index).cells, strict=True):
         if is_value(cell):
             readings = [read_numbers(text, ".").values, read_numbers(text, ",").values]
             pairs = [(values[index], values[:index][np.isfinite(values[:index])]) for values in readings]
-            # Another summary row may stand between this one and the data.
-            runs = [(value, run) for value, above in pairs for run in (above, above[:-1])]
+            # Other summary rows may stand between this one and the data.
+            runs = [(value, above[:end]) for value, above in pairs for end in (None, *range(-1, -1 - between, -1))]
             verdicts.append(any(test(value, run) for value, run in runs if np.count_nonzero(run) > 1))
     return verdicts or [False]
 
@@ -202,7 +202,8 @@ def _is_sum(value: float, above: Floats) -> bool:
 
 
 def _is_statistic(value: float, above: Floats) -> bool:
-    return _is_sum(value, above) or bool(np.isclose(value, [above.mean(), np.median(above)], rtol=0.01, atol=0).any())
+    statistics = [above.mean(), np.median(above), above.min(), above.max(), len(above)]
+    return _is_sum(value, above) or bool(np.isclose(value, statistics, rtol=0.01, atol=0).any())
 
 
 def _dwarfs(value: float, above: Floats) -> bool:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats, Ints
+from core.data.dataset import Decimal
 from core.data.readers.arrow import Text, layout, matches, pick, to_numpy, trim
-from core.data.readers.options import Decimal
 
 EXACT_DIGITS = 15  # A float cannot keep every whole number that is longer.
 
@@ -28,6 +28,7 @@ _DECORATED = (
     rf"(?P<after>[-)]?{_GAP}(?:%|{_CURRENCY})?{_GAP}\)?)$"
 )
 _INFINITE = r"(?i)^[-−+]?(inf|infinity|∞|1\.#inf)$"
+_ACCOUNTING_ZERO = f"^(?:{_CURRENCY}{_GAP}[-–]|[-–]{_GAP}{_CURRENCY})$"
 _CODE = f"^(0[0-9]+|[0-9]{{{EXACT_DIGITS + 1},}})$"
 _LOOKS_LIKE_NUMBER = re.compile(_DECORATED)
 
@@ -111,6 +112,7 @@ def _read_written(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
         return values
     text = pick(text, left)
     values[left[matches(text, _INFINITE)]] = np.inf
+    values[left[matches(text, _ACCOUNTING_ZERO)]] = 0
     rows = np.flatnonzero(matches(text, _DECORATED))
     if len(rows):
         values[left[rows]] = _read_decorated(pick(text, rows), decimal, forms)

@@ -1,14 +1,10 @@
 """What the user can tell the reader, and how the reader asks when a file can be read in two ways."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from core.data.dataset import Dataset, Kind, label_key
+from core.data.dataset import NO_STYLE, Dataset, DateOrder, Decimal, Kind, Style, label_key
 from core.lazy import cached_property
 from core.notes import Action, Refusal
-
-Decimal = Literal[".", ","]
-DateOrder = Literal["day-first", "month-first"]
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 LONGEST_MISSING_CODE = 14
@@ -27,11 +23,14 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # Codes for missing, besides the usual ones.
     kinds: tuple[tuple[str, Kind], ...] = ()  # By column name, whatever its case or spacing.
     labels: tuple[tuple[str, str], ...] = ()  # Pairs of column and label that is real although it looks missing.
+    usual: Style = NO_STYLE  # Settles what the file itself leaves in doubt.
 
     def like(self, data: Dataset) -> "ReadOptions":
         """These options, set to type a new file as `data` was typed."""
         short = [(c.name, level) for c in data.columns for level in c.levels if len(level) <= LONGEST_MISSING_CODE]
-        return replace(self, kinds=tuple((c.name, c.kind) for c in data.columns), labels=tuple(short))
+        kinds = tuple((c.name, c.kind) for c in data.columns)
+        missing = tuple(dict.fromkeys((*self.missing, *data.style.missing)))
+        return replace(self, kinds=kinds, labels=tuple(short), missing=missing, usual=data.style)
 
     def kind_of(self, name: str) -> Kind | None:
         return self._kinds.get(name) or self._kinds.get(label_key(name))

@@ -48,7 +48,8 @@ def _score(text: str, separator: str) -> float:
     run = max(len(list(group)) for size, group in groupby(map(len, rows)) if size == width)
     if len(split) < len(rows) / 2 and (run < 3 or run < len(split) - 2):
         return 0
-    if separator == " " and (even < 0.8 * len(rows) or not any(map(looks_like_number, split[-1]))):
+    row_names = len(rows[0]) == width - 1 > 1  # R writes no name above them.
+    if separator == " " and (even + row_names < 0.8 * len(rows) or not any(map(looks_like_number, split[-1]))):
         return 0
     if separator in ", " and len(rows[0]) == 1 and all(is_value(separator.join(row)) for row in split):
         return 0  # One column, of numbers such as 1,5.

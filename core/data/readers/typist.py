@@ -23,6 +23,7 @@ from core.data.readers.margins import TextTable
 from core.data.readers.missing import is_missing
 from core.data.readers.numbers import are_bare_numbers, read_numbers
 from core.data.readers.options import Ambiguous, ReadOptions
+from core.data.readers.totals import stray_totals
 from core.limits import require_memory
 from core.notes import Note, Refusal, warning
 from core.parallel import map_items
@@ -95,7 +96,9 @@ class Typist:
         notes = [note for _, column_notes in typed for note in column_notes]
         if not (columns := tuple(column for column, _ in typed if column is not None)):
             raise Refusal(f"{table.grid.name} is empty: every cell is blank or missing.")
-        return Dataset(table.grid.name, columns, (*self._file_notes(), *notes))
+        return Dataset(
+            table.grid.name, columns, (*self._file_notes(), *stray_totals(columns), *notes), self._conventions.style()
+        )
 
     def batches(self) -> Iterator[Batch]:
         """Each column keeps the kind that it was given, or else the one that the first block suggests."""
@@ -112,7 +115,7 @@ class Typist:
                         self._converter(index, self._converters[index].kind)
             columns = map_items(partial(self._block_column, block), range(len(names)))
             notes = [note for converter in self._converters.values() for note in converter.notes()]
-            data = Dataset(table.grid.name, tuple(columns), (*self._file_notes(), *notes))
+            data = Dataset(table.grid.name, tuple(columns), (*self._file_notes(), *notes), self._conventions.style())
             yield Batch(pa.Table.from_arrays(block.columns, names=names), data)
 
     def _blocks_again(self) -> Iterator[Cells]:

@@ -16,12 +16,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from core.data.dataset import Decimal
 from core.data.readers.arrow import strings
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
 from core.data.readers.conventions import Conventions
 from core.data.readers.layout import require_width
 from core.data.readers.numbers import looks_like_number
-from core.data.readers.options import Decimal, ReadOptions
+from core.data.readers.options import ReadOptions
 from core.data.readers.patience import cancellable
 from core.data.readers.sheets import choose_sheet
 from core.notes import Note

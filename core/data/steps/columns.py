@@ -17,7 +17,7 @@ class ChangeKind(ColumnStep):
         return f"Treat {self.column} as {KIND_WORDS[self.kind]}"
 
     def apply(self, data: Dataset) -> Dataset:
-        column, notes = as_kind(data[self.column], self.kind)
+        column, notes = as_kind(data[self.column], self.kind, data.style)
         return with_notes(data.with_column(column), *notes)
 
 
