@@ -117,4 +117,4 @@ class _Change(QUndoCommand):
         if (start.view.tab, start.view.results) == (end.view.tab, end.view.results):
             now = self._workspace.project.view
             end = replace(end, view=replace(end.view, tab=now.tab, results=now.results))
-        self._workspace._set(end)
+        self._workspace._set(replace(end, work=self._workspace.project.work))

@@ -49,7 +49,7 @@ def as_cell(content: str | Cell) -> Cell:
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["body", "heading", "lead", "caption", "formula"] = "body"
+    style: Literal["body", "heading", "lead", "caption", "formula", "math"] = "body"  # Math is LaTeX, for paper.
 
 
 @dataclass(frozen=True, eq=False)

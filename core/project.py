@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 from core.data.dataset import Dataset
 from core.data.preparation import Step
@@ -10,6 +10,7 @@ from core.encoding import Term, names_in
 from core.evaluation.decision import Decision
 from core.evaluation.splits import Split
 from core.frozen import NO_SETTINGS, Settings
+from core.lessons.questions import Question, Work
 from core.methods import find_method
 from core.response import Response
 from core.simulation.world import World
@@ -48,6 +49,38 @@ class ReportItem:
 
 
 @dataclass(frozen=True)
+class LessonStep:
+    title: str
+    state: "Project"  # What the window is set to. The figures in the text are computed from it.
+    text: str = ""
+    task: str = ""  # Something to do on screen.
+    questions: tuple[Question, ...] = ()
+    matrix: bool = False  # The handout prints the confusion matrix too.
+
+    def __post_init__(self) -> None:
+        if self.state.lesson is not None:
+            raise ValueError("A step cannot hold a lesson of its own.")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[LessonStep, ...]
+    summary: str = ""
+    position: int = 0
+    # The panel shows the editing tools for a draft. A handout cannot be edited, since the editor shows the answers.
+    edition: Literal["bundled", "draft", "handout"] = "draft"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.position < len(self.steps):
+            raise ValueError("A lesson must be at one of its steps.")
+
+    @property
+    def step(self) -> LessonStep:
+        return self.steps[self.position]
+
+
+@dataclass(frozen=True)
 class Project:
     data: Dataset
     steps: tuple[Step, ...] = ()
@@ -59,6 +92,8 @@ class Project:
     view: View = View()
     report: tuple[ReportItem, ...] | None = None  # None stands for the standard report.
     world: World | None = None  # What `data` was drawn from, if it is simulated.
+    lesson: Lesson | None = None
+    work: Work = Work()
 
     @property
     def model(self) -> Model:

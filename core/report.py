@@ -10,6 +10,7 @@ from core.encoding import term_name
 from core.evaluation.splits import Judge
 from core.export.document import Document, Section, printable
 from core.figures import Figure
+from core.lessons.hand_in import answers_section
 from core.notes import Note, Refusal, warning
 from core.options import Number
 from core.progress import counted
@@ -65,15 +66,20 @@ def join_note(heading: str, body: str) -> str:
 
 
 def build_report(analysis: Analysis) -> Document:
-    """The record is the first section, and each of `report_items` makes one more."""
+    """The record is the first section, and each of `report_items` makes one more. A lesson's answers come last."""
     sections = [section_of(analysis, item) for item in counted(report_items(analysis), "Writing the report")]
-    return titled(analysis, [record(analysis, sections), *_without_repeats(analysis, sections)])
+    return titled(
+        analysis, [record(analysis, sections), *_without_repeats(analysis, sections), *answers_section(analysis)]
+    )
 
 
 def titled(analysis: Analysis, sections: Sequence[Section]) -> Document:
     project = analysis.project
     title = f"Predicting {project.response.column}" if project.response.column else project.data.name
-    return Document(title, f"{analysis.method.label} on {project.data.name}", sections, MADE_WITH)
+    subtitle = f"{analysis.method.label} on {project.data.name}"
+    if project.lesson:
+        title, subtitle = project.lesson.title, " · ".join(filter(None, [project.work.student.strip(), subtitle]))
+    return Document(title, subtitle, sections, MADE_WITH)
 
 
 def section_of(analysis: Analysis, item: ReportItem) -> Section:

@@ -13,6 +13,7 @@ from classifier_gui.export.strips import (
     SUBHEADING,
     SUBTITLE,
     TITLE,
+    Drawn,
     Fill,
     Plot,
     Strip,
@@ -23,6 +24,7 @@ from classifier_gui.export.table_strips import table_strips
 from core.blocks import Block, Row, Table, Text, flatten
 from core.export import paper
 from core.export.document import GUTTER, PAGE_WIDTH, Document, Section, figure_size
+from core.export.formulas import typeset
 from core.figures import Figure
 from core.notes import Note
 
@@ -64,6 +66,11 @@ def _block_strips(block: Block) -> Iterator[Strip]:
             yield from _panel(block.text, paper.on_paper(color, 0.07), paper.on_paper(color))
         case Text(style="formula"):
             yield from _panel(block.text, paper.on_paper("panel"), paper.on_paper("panel"))
+        case Text(style="math"):
+            formula = typeset(block.text)
+            width, height = formula.fitted(PAGE_WIDTH, 0.85)
+            area = QRectF((PAGE_WIDTH - width) / 2, 0, width, height)
+            yield Strip(height, [Drawn(area, formula.svg(paper.on_paper("ink")))], gap=10)
         case Text():
             heading = block.style == "heading"
             yield from paragraph(block.text, _STYLES[block.style], 14 if heading else 8, keep=heading)

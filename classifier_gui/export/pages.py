@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QLocale, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPageSize, QPainter
+from PySide6.QtSvg import QSvgRenderer
 
 from classifier_gui.export.block_strips import section_strips, title_strips
 from classifier_gui.export.figures import CSS_DPI
-from classifier_gui.export.strips import Fill, Label, Mark, Plot, Strip, Type
+from classifier_gui.export.strips import Drawn, Fill, Label, Mark, Plot, Strip, Type
 from classifier_gui.export.turns import Drawing
 from core.export import paper
 from core.export.document import PAGE_WIDTH, Document
@@ -96,6 +97,8 @@ def paint_strip(painter: QPainter, corner: QPointF, strip: Strip, paint_plot: Ca
                 painter.drawEllipse(mark.area)
             case Fill():
                 painter.fillRect(mark.area, QColor(mark.color))
+            case Drawn():
+                QSvgRenderer(mark.svg).render(painter, mark.area)
             case Plot():
                 paint_plot(painter, mark)
     painter.restore()

@@ -86,7 +86,13 @@ class Plot:
         return round(self.area.width()), round(self.area.height())
 
 
-Mark = Label | Fill | Plot
+@dataclass(frozen=True)
+class Drawn:
+    area: QRectF
+    svg: bytes
+
+
+Mark = Label | Fill | Plot | Drawn
 
 
 @dataclass(eq=False)

@@ -8,6 +8,7 @@ from assets import asset
 from core.blocks import Table
 from core.export import paper
 from core.export.document import PAGE_WIDTH, Document, Pictures
+from core.export.formulas import typeset
 from core.export.grid import grid_of, number_in
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"grid_of": grid_of, "number_in": number_in, "paper": paper}
+    templates.globals |= {"grid_of": grid_of, "number_in": number_in, "paper": paper, "typeset": typeset}
     templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
     templates.filters["kind"] = lambda block: type(block).__name__
     return templates

@@ -1,0 +1,1 @@
+"""The lesson panel, and the dialogs in which a lesson is written."""

@@ -1,0 +1,237 @@
+"""The dialog in which an instructor writes a step, beside a preview of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import get_args
+from uuid import uuid4
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+
+from classifier_gui import theme
+from classifier_gui.dialogs.base import FormDialog
+from classifier_gui.lessons.passages import page_widgets, paragraph
+from classifier_gui.theme import GAP
+from classifier_gui.widgets.basic import STRETCH, Picker, button, clear, column, holder, label, named, row, scrolling
+from classifier_gui.widgets.number import format_number, parse_number
+from classifier_gui.workspace import Workspace
+from core.lessons.editing import with_lesson
+from core.lessons.pages import Page, write_page
+from core.lessons.questions import Kind, Question
+from core.project import LessonStep, Project
+
+_INSERTS = {
+    "Error": "[[error]]",
+    "Sensitivity": "[[sensitivity]]",
+    "Sensitivity at another threshold": "[[sensitivity; threshold 0.2]]",
+    "AUC": "[[auc]]",
+    "Number of rows": "[[count]]",
+    "A coefficient": "[[coefficient TERM]]",
+    "A probability": "[[probability CLASS; at PREDICTOR VALUE]]",
+    "A number from a table on show": '[[shown "ROW" "COLUMN"]]',
+    "A formula": "\n\n" + r"$$p = \frac{e^{\beta_0 + \beta_1 x}}{1 + e^{\beta_0 + \beta_1 x}}$$" + "\n\n",
+}
+
+
+def _line(name: str, text: str, hint: str, changed: Callable[[], object]) -> QLineEdit:
+    line = named(QLineEdit(text, placeholderText=hint), name)
+    line.setCursorPosition(0)
+    line.textChanged.connect(lambda _: changed())
+    return line
+
+
+def _area(name: str, text: str, hint: str, changed: Callable[[], object]) -> QPlainTextEdit:
+    area = named(QPlainTextEdit(text, placeholderText=hint, tabChangesFocus=True), name)
+    area.textChanged.connect(changed)
+    return area
+
+
+class _QuestionForm(QWidget):
+    changed = Signal()
+    removed = Signal()
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self._id, changed = question.id, self.changed.emit
+        self._kind = Picker("Kind of answer")
+        self._kind.offer(get_args(Kind), ("A choice", "A number", "Free text"), question.kind)
+        self._kind.picked.connect(self._show_kind)
+        self.prompt = _line("Question", question.prompt, "", changed)
+        self._choices = _area("Choices", "\n".join(question.choices), "One a line", self._list_choices)
+        self._right = Picker("Right choice")
+        self._right.offer(question.choices, current=question.answer)
+        self._right.picked.connect(lambda _: changed())
+        number = question.answer if question.kind == "number" else ""
+        self._number = _line("Right number", number, "Such as 0.25, 25% or [[sensitivity]]", changed)
+        self._tolerance = _line("Tolerance", format_number(question.tolerance), "", changed)
+        self._tolerance.setToolTip("In the answer's own units: percentage points, if it is a percentage.")
+        self._explanation = _area("Explanation", question.explanation, "Shown after the student answers", changed)
+        self._form = QFormLayout(self, horizontalSpacing=2 * GAP, verticalSpacing=GAP)
+        self._form.setContentsMargins(0, 12, 0, 0)
+        fields = (self._kind, self.prompt, self._choices, self._right, self._number, self._tolerance, self._explanation)
+        for field in fields:
+            self._form.addRow(field.accessibleName(), field)
+        self._form.addRow(row(STRETCH, button("Remove this question", self.removed.emit, "link")))
+        self._show_kind(question.kind)
+
+    def _show_kind(self, kind: str) -> None:
+        for wanted, fields in {
+            "choice": (self._choices, self._right),
+            "number": (self._number, self._tolerance),
+        }.items():
+            for field in fields:
+                self._form.setRowVisible(field, kind == wanted)
+        self.changed.emit()
+
+    @property
+    def _choice_texts(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, self._choices.toPlainText().splitlines())))
+
+    def _list_choices(self) -> None:
+        self._right.offer(self._choice_texts, current=self._right.value())
+        self.changed.emit()
+
+    def question(self) -> Question:
+        """Raises ValueError, which says what is lacking."""
+        if not (prompt := self.prompt.text().strip()):
+            raise ValueError("Write the question, or remove it.")
+        plain = Question(self._id, "text", prompt, explanation=self._explanation.toPlainText().strip())
+        if self._kind.value() == "choice":
+            return replace(plain, kind="choice", choices=self._choice_texts, answer=self._right.value() or "")
+        if self._kind.value() == "text":
+            return plain
+        answer, tolerance = self._number.text().strip(), parse_number(self._tolerance.text().replace("%", ""))
+        if (number := parse_number(answer.replace("%", ""))) is not None:
+            answer = f"{number:.15g}" + "%" * ("%" in answer)  # With a decimal point, whatever the locale.
+        if (number is None and "[[" not in answer) or tolerance is None:
+            raise ValueError("Give the right number, and a tolerance.")
+        return replace(plain, kind="number", answer=answer, tolerance=tolerance)
+
+
+class StepDialog(FormDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        step: LessonStep,
+        place: Callable[[Project, LessonStep], Project],
+        title: str,
+    ) -> None:
+        super().__init__(parent, title)
+        self._workspace, self._step, self._place = workspace, step, place
+        self._questions: list[_QuestionForm] = []
+        self._channel = object()
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self._compute_preview)
+        lesson = workspace.project.lesson
+        lesson_title = lesson.title if lesson else f"A lab on {workspace.project.data.name}"
+        self._lesson_title = _line("Lesson", lesson_title, "", self._check)
+        self._title = _line("Step title", step.title, "", self._check)
+        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check)
+        self._task = _line("Try it", step.task, "Something to do on screen (optional)", self._check)
+        self._matrix = QCheckBox("Print the confusion matrix in the handout")
+        self._matrix.setChecked(step.matrix)
+        self._problem = label("", "muted", wrap=True)
+        self.pages = named(QTabWidget(documentMode=True), "Parts of the step")
+        self.pages.tabBar().setDrawBase(False)
+        self.pages.tabBar().setExpanding(False)
+        named(self.pages.tabBar(), "Parts of the step")
+        self.pages.addTab(self._words_page(), "Words")
+        self.preview = column(spacing=10)
+        previewed = scrolling(column(label("PREVIEW", "section"), self.preview, STRETCH, margin=12))
+        side = holder(column(previewed), "surface")
+        side.setFixedWidth(theme.current().px(320))
+        adder = button("Add a question", lambda: self._add_question(Question(uuid4().hex, "text", "")))
+        footer = row(adder, self._problem)
+        footer.setStretch(1, 1)
+        self.form.addRow(row(column(self.pages, footer), side, spacing=2 * GAP))
+        self.pages.setMinimumSize(theme.current().px(480), 380)
+        for question in step.questions:
+            self._add_question(question)
+        self.pages.setCurrentIndex(0)
+        self.finished.connect(self._stop)
+        self._title.setFocus()
+        self._check()
+        self._compute_preview()
+
+    def _words_page(self) -> QWidget:
+        insert = QPushButton("Insert a figure or formula    ", autoDefault=False)
+        menu = QMenu(insert)
+        for name, text in _INSERTS.items():
+            menu.addAction(name, partial(self._text.insertPlainText, text))
+        insert.setMenu(menu)
+        form = QFormLayout(horizontalSpacing=2 * GAP, verticalSpacing=GAP)
+        form.setContentsMargins(0, 12, 0, 0)
+        for field in (self._lesson_title, self._title, self._text):
+            form.addRow(field.accessibleName(), field)
+        form.addRow("", row(insert, STRETCH))
+        form.addRow("Try it", self._task)
+        form.addRow("", self._matrix)
+        return holder(form)
+
+    def _add_question(self, question: Question) -> None:
+        form = _QuestionForm(question)
+        form.changed.connect(self._check)
+        form.removed.connect(partial(self._remove_question, form))
+        self._questions.append(form)
+        self.pages.setCurrentIndex(self.pages.addTab(form, ""))
+        form.prompt.setFocus()
+        self._check()
+
+    def _remove_question(self, form: _QuestionForm) -> None:
+        self._questions.remove(form)
+        self.pages.removeTab(self.pages.indexOf(form))
+        form.deleteLater()
+        self._check()
+
+    def _read_questions(self) -> tuple[tuple[Question, ...], list[str]]:
+        """Those that are complete, and what the others lack."""
+        questions, problems = [], []
+        for number, form in enumerate(self._questions, 1):
+            try:
+                questions.append(form.question())
+            except ValueError as error:
+                problems.append(f"Question {number}: {error}")
+        return tuple(questions), problems
+
+    def _written(self) -> LessonStep:
+        return replace(
+            self._step,
+            title=self._title.text().strip(),
+            text=self._text.toPlainText().strip(),
+            task=self._task.text().strip(),
+            questions=self._read_questions()[0],
+            matrix=self._matrix.isChecked(),
+        )
+
+    def _check(self) -> None:
+        for number in range(1, self.pages.count()):
+            self.pages.setTabText(number, f"Question {number}")
+        problems = self._read_questions()[1]
+        if not (self._title.text().strip() and self._lesson_title.text().strip()):
+            problems.insert(0, "The lesson and the step each need a title.")
+        self._problem.setText(problems[0] if problems else "")
+        self.ok.setEnabled(not problems)
+        self._pause.start()
+
+    def _compute_preview(self) -> None:
+        work = partial(write_page, self._written(), self._workspace.cache)
+        self._workspace.jobs.submit(self._channel, work, self._show_preview)
+
+    def _show_preview(self, page: Page) -> None:
+        clear(self.preview)
+        widgets = [paragraph(page.step.title, "heading"), *page_widgets(page)]
+        for asked in page.questions:
+            key = f"Answer: {asked.key}. " if asked.key else ""
+            widgets += [paragraph(asked.prompt, "strong"), paragraph(key + asked.explanation, "muted")]
+        for widget in widgets:
+            self.preview.addWidget(widget)
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        self._workspace.jobs.cancel(self._channel)
+
+    def apply(self) -> None:
+        step, title = self._written(), self._lesson_title.text().strip()
+        self._workspace.edit(lambda project: with_lesson(self._place(project, step), title=title), self.windowTitle())

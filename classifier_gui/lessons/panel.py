@@ -1,0 +1,140 @@
+"""The side panel that leads through a lesson."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from classifier_gui.feed import Feed
+from classifier_gui.lessons.passages import page_widgets, paragraph
+from classifier_gui.lessons.question import QuestionView
+from classifier_gui.theme import GAP
+from classifier_gui.widgets.basic import (
+    STRETCH,
+    Picker,
+    button,
+    clear,
+    column,
+    holder,
+    icon_button,
+    named,
+    row,
+    scrolling,
+    styled,
+)
+from classifier_gui.workspace import Workspace
+from core.analysis import Analysis
+from core.lessons.editing import at_step, lesson_of, state_of
+from core.lessons.pages import Page, draft_page, write_page
+from core.notes import Action
+from core.project import LessonStep, Project
+
+_TOOLS = (
+    ("plus", "Add this state as a step", "add-lesson-step"),
+    ("pencil-simple", "Edit this step", "edit-lesson-step"),
+    ("camera", "Set this step to the state on show", "update-lesson-step"),
+    ("arrow-up", "Move this step earlier", "move-lesson-step-earlier"),
+    ("arrow-down", "Move this step later", "move-lesson-step-later"),
+    ("trash", "Remove this step", "remove-lesson-step"),
+)
+
+
+def _current_step(project: Project) -> LessonStep | None:
+    return project.lesson.step if project.lesson else None
+
+
+def _compute(analysis: Analysis) -> Page | None:
+    step = _current_step(analysis.project)
+    return write_page(step, analysis.cache) if step else None
+
+
+class LessonPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        styled(self, "panel")
+        self._workspace = workspace
+        self.page: Page | None = None
+        self._title = paragraph("", "caption")
+        self._steps = Picker("Step")
+        self._steps.picked.connect(self._go)
+        tools = (icon_button(icon, name, partial(self._run, command)) for icon, name, command in _TOOLS)
+        self._tools = holder(row(*tools, STRETCH))
+        self._content = column(spacing=10)
+        self._area = scrolling(column(self._content, STRETCH, margin=(12, 4)))
+        self._student = named(QLineEdit(placeholderText="Your name"), "Your name")
+        self._student.textEdited.connect(self._sign)
+        self._back = button("Back", partial(self._turn, -1))
+        self._restore = button("Restore this step", partial(self._turn, 0), "link")
+        self._next = button("Next", partial(self._turn, 1), "primary")
+        self._hand_in = button("Hand in…", partial(self._run, "export-report-pdf"), "primary")
+        top = column(self._title, self._steps, self._tools, spacing=4, margin=(12, GAP))
+        turning = row(self._back, STRETCH, self._restore, STRETCH, self._next, self._hand_in, spacing=2)
+        bottom = holder(column(self._student, turning, margin=(12, GAP)), "bottom")
+        self.setLayout(column(top, self._area, bottom, spacing=0))
+        self.feed = Feed(self, workspace, _compute, self._show, _current_step, only_key=True)
+        self.feed.late_changed.connect(self._show_draft)
+        workspace.opened.connect(partial(self._show, None))
+        workspace.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        if not self._workspace.is_open or (lesson := self._workspace.project.lesson) is None:
+            return
+        project, count = self._workspace.project, len(lesson.steps)
+        self._title.setText(lesson.title)
+        titles = [f"{number} of {count} · {step.title}" for number, step in enumerate(lesson.steps, 1)]
+        self._steps.offer(range(count), titles, lesson.position)
+        self._tools.setVisible(lesson.edition == "draft")
+        asks, last = any(step.questions for step in lesson.steps), lesson.position == count - 1
+        # The name is asked for at the start and at the end, which leaves the steps between more room.
+        self._student.setVisible(asks and (last or lesson.position == 0))
+        if self._student.text() != project.work.student:
+            self._student.setText(project.work.student)
+        self._back.setEnabled(lesson.position > 0)
+        self._restore.setVisible(state_of(project) != lesson.step.state)
+        self._next.setVisible(not last)
+        self._hand_in.setVisible(last and asks)
+        self._show_draft(self.feed.late)
+
+    def _show_draft(self, late: bool) -> None:
+        step = _current_step(self._workspace.project) if self._workspace.is_open else None
+        if late and step and (self.page is None or self.page.step != step):
+            self._show(draft_page(step))
+
+    def _show(self, page: Page | None) -> None:
+        if page == self.page or (page and page.step != _current_step(self._workspace.project)):
+            return
+        if not (page and self.page and page.step == self.page.step):
+            self._area.verticalScrollBar().setValue(0)
+        self.page = page
+        clear(self._content)
+        if page is None:
+            return
+        for widget in (paragraph(page.step.title, "heading"), *page_widgets(page)):
+            self._content.addWidget(widget)
+        earlier: QWidget = self._steps
+        for asked in page.questions:
+            view = QuestionView(self._workspace, asked)
+            view.replied.connect(self._reveal)
+            self._content.addWidget(view)
+            for widget in view.findChildren(QWidget):
+                if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                    self.setTabOrder(earlier, widget)
+                    earlier = widget
+
+    def _reveal(self, feedback: QWidget) -> None:
+        # After the layout has made room for it.
+        QTimer.singleShot(30, feedback, lambda: self._area.ensureWidgetVisible(feedback, 0, GAP))
+
+    def _run(self, command: str) -> None:
+        self._workspace.perform(Action("", command=command))
+
+    def _sign(self, name: str) -> None:
+        self._workspace.look(lambda project: replace(project, work=replace(project.work, student=name)))
+
+    def _turn(self, by: int) -> None:
+        self._go(lesson_of(self._workspace.project).position + by)
+
+    def _go(self, position: int) -> None:
+        self._workspace.edit(lambda project: at_step(project, position), f"Go to step {position + 1}")
