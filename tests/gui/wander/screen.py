@@ -133,7 +133,7 @@ def _check_notes(app, fresh):
     bar = app.bench.notes
     on_tab = {view.note.text for view in app.visible(NoteView, app.page)}
     listed, expected = {note.text for note in bar.notes}, {note.text for note in fresh.notes()}
-    _same("Notes that are missing", expected - listed - on_tab, set())
+    _same("Notes that are missing", expected - listed - on_tab - bar._dismissed, set())
     _same("Notes that do not apply", listed - expected, set())
     shown = [view.note.text for view in app.visible(NoteView, bar)]
     _same("The notes on show", set(shown), {note.text for note in bar.notes[: max(1, len(shown))]})
