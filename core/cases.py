@@ -13,6 +13,7 @@ from core.analysis import Analysis
 from core.arrays import Array, Floats
 from core.blocks import Field
 from core.encoding import Encoding, Variable
+from core.forms import Form
 from core.frozen import Settings
 from core.lazy import cached_property
 from core.notes import Action, Edit
@@ -20,7 +21,6 @@ from core.options import Choice, Number, Option
 from core.parallel import map_items
 from core.project import Project
 from core.quantiles import quantiles
-from core.results.contract import Form
 
 PREFIX = "case"
 _FURTHEST = 1e100  # Past this, the arithmetic of an axis overflows.

@@ -7,6 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.arrays import Array, Floats
 from core.cases import Case, Predictor, current_case, reset_case, training_ranges
+from core.forms import Form
 from core.methods.contract import Fit
 from core.methods.knn import NearestNeighbours
 from core.notes import Action, Refusal
@@ -15,7 +16,6 @@ from core.plotting.grid import Grid, evaluate_grid
 from core.plotting.informative import by_interest
 from core.plotting.scales import Scale, Zoom, level_scale, numeric_scale, zoomed
 from core.progress import report
-from core.results.contract import Form
 
 # Stands for the vertical axis when only one predictor is drawn, so that a curve is a grid of one row.
 NO_SCALE = level_scale("", ("",))

@@ -11,6 +11,7 @@ from core.blocks import Block, Controls
 from core.cases import Case, case_fields, current_case, describe_held, set_case
 from core.evaluation.decision import Decision
 from core.figures import Figure, Handle, Layer, Line, Rule
+from core.forms import Form
 from core.notes import Action, Edit
 from core.options import Choice, Flag
 from core.plotting import curves
@@ -21,7 +22,6 @@ from core.plotting.grid import Grid, read_out
 from core.plotting.plane import MOST_NODES, Plane, choose_plane, held_case, model_grid
 from core.plotting.rows import ring_mistakes, rows_cloud
 from core.plotting.truth import bayes_boundary, shows_world
-from core.results.contract import Form
 
 PREFIX = "regions"
 _MOST_HELD_INPUTS = 3

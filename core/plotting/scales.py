@@ -10,8 +10,8 @@ from core import wording
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset
 from core.figures import Axis, Span
+from core.forms import Form
 from core.notes import Action, Edit
-from core.results.contract import Form
 
 Zoom = Callable[[tuple[Span, Span] | None], Edit]
 

@@ -7,12 +7,10 @@ with the rows goes through `analysis.cached`. If it raises a Refusal, the blocks
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from core.analysis import Analysis
-from core.blocks import Block, Controls, Field
-from core.notes import Action, Edit, Refusal
-from core.options import Option
+from core.blocks import Block
+from core.notes import Refusal
 
 Producer = Callable[[Analysis], Iterator[Block]]
 Test = Callable[[Analysis], bool]
@@ -77,36 +75,3 @@ def result(
 
 def two_classes(analysis: Analysis) -> bool:
     return len(analysis.classes.levels) == 2
-
-
-class Form:
-    """A result's own settings. Asking for one gives its value and adds its input to `controls`."""
-
-    def __init__(self, analysis: Analysis, prefix: str) -> None:
-        self._settings = analysis.project.view.settings
-        self._prefix = prefix
-        self._items: list[Field | Action] = []
-
-    def ask(self, option: Option) -> Any:
-        """The user's choice, or the default if there is none or it is no longer valid."""
-        value = self.get(option.id, option.default)
-        value = value if option.accepts(value) else option.default
-        self._items.append(Field(option, value, self.setter(option.id)))
-        return value
-
-    def add(self, item: Field | Action) -> None:
-        """Add a button, or an input that edits some other part of the project."""
-        self._items.append(item)
-
-    def get(self, name: str, default: Any = None) -> Any:
-        """A setting that has no input of its own, such as a zoom or a selected row. Unchecked."""
-        return self._settings.get(f"{self._prefix}.{name}", default)
-
-    def setter(self, name: str) -> Callable[[Any], Edit]:
-        key = f"{self._prefix}.{name}"
-        return lambda value: lambda project: project.with_setting(key, value)
-
-    def controls(self, column: bool = False) -> Controls:
-        """The inputs added since the last call."""
-        items, self._items = self._items, []
-        return Controls(items, column)

@@ -6,10 +6,11 @@ from core.analysis import Analysis
 from core.blocks import Block
 from core.evaluation.comparison import compare
 from core.figures import Layer
+from core.forms import Form
 from core.notes import Incomplete
 from core.options import Choice
 from core.results.compare.table import comparison_notes, offer_models
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.evaluate.plotting import GAINS, LIFT, PRECISION_RECALL, ROC, class_on_show, drawn_classes, judged_on
 
 _CURVES = {curve.id: curve for curve in (ROC, PRECISION_RECALL, GAINS, LIFT)}

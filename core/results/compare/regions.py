@@ -9,12 +9,13 @@ from core.analysis import Analysis
 from core.blocks import Block, Row, Text
 from core.cases import Predictor, training_ranges
 from core.evaluation.comparison import compared
+from core.forms import Form
 from core.notes import Refusal
 from core.options import Flag
 from core.plotting.plane import Plane, choose_plane, held_case
 from core.plotting.regions import PREFIX, Looks, describe_rule, held_controls, regions_figure
 from core.progress import counted
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 
 
 def _has_several(analysis: Analysis) -> bool:

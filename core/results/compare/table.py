@@ -21,10 +21,11 @@ from core.evaluation.metrics import (
     Metric,
     applicable,
 )
+from core.forms import Form
 from core.methods import find_method
 from core.notes import Action, Edit, Note, Refusal
 from core.options import Choice
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.evaluate.measures import training_caution
 from core.results.evaluate.plotting import interval_figure
 from core.results.model.summary import formula

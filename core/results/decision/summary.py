@@ -11,9 +11,10 @@ from core.blocks import Block, Cell, Controls, Table, Text, cell
 from core.evaluation.assessment import Assessment, divide
 from core.evaluation.metrics import ERROR, PRECISION, SENSITIVITY, SPECIFICITY, applicable
 from core.figures import class_color
+from core.forms import Form
 from core.notes import Action
 from core.options import Flag
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.rows import RowSelection, show_rows
 
 # What the panel has room for. With longer names than a key's, a crowded matrix numbers its columns.

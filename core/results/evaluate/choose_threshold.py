@@ -13,10 +13,11 @@ from core.evaluation.curves import Sweep
 from core.evaluation.metrics import ERROR, FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Counted, expected_cost
 from core.evaluation.thresholds import GOALS, LEAST_COST, Goal, break_even, choose_threshold, tried_on_others
 from core.figures import Axis, Figure, Layer, Line, Points, Rule, Span, series_color
+from core.forms import Form
 from core.notes import Action, Edit, warning
 from core.options import Choice, Flag, Number
 from core.project import Project
-from core.results.contract import Form, Tab, result, two_classes
+from core.results.contract import Tab, result, two_classes
 from core.results.evaluate.measures import training_caution
 from core.results.evaluate.plotting import UNIT, drawn_classes, judged_on, set_threshold, threshold_rules
 from core.results.evaluate.threshold_rates import THRESHOLDS

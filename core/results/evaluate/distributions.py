@@ -10,7 +10,8 @@ from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
 from core.evaluation.metrics import KS
 from core.figures import Axis, Boxes, Figure, class_color
-from core.results.contract import Form, Tab, result
+from core.forms import Form
+from core.results.contract import Tab, result
 from core.results.evaluate.plotting import class_on_show, drawn_classes, judged_on, score_axis, threshold_rules
 
 _BINS = 40

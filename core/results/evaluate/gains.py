@@ -8,7 +8,8 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Row, Table, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep, deciles
-from core.results.contract import Form, Tab, result
+from core.forms import Form
+from core.results.contract import Tab, result
 from core.results.evaluate.plotting import GAINS, LIFT, class_on_show, drawn_classes, judged_on, marker_hint
 
 

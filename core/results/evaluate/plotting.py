@@ -12,9 +12,9 @@ from core.evaluation.curves import Sweep
 from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Metric
 from core.evaluation.splits import Judge, judge_on
 from core.figures import Axis, Color, Figure, Handle, Layer, Line, Points, Rule, class_color, class_marker, level_axis
+from core.forms import Form
 from core.notes import Edit, Refusal
 from core.options import Choice
-from core.results.contract import Form
 
 UNIT = (-0.02, 1.02)
 DIAGONAL = Line((0, 1), (0, 1), color="muted", width=1, dash="dotted")

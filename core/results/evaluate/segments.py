@@ -11,9 +11,10 @@ from core.data.dataset import Column, Kind
 from core.evaluation.assessment import Assessment, divide
 from core.evaluation.metrics import AUC, ERROR, METRICS, PRECISION, SENSITIVITY, SPECIFICITY, applicable
 from core.figures import series_color
+from core.forms import Form
 from core.notes import Incomplete, Note
 from core.options import Choice
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.evaluate.plotting import interval_figure, judged_on
 
 MOST_SEGMENTS = 20

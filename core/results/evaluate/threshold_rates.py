@@ -12,8 +12,9 @@ from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
 from core.evaluation.metrics import ERROR, SENSITIVITY, SPECIFICITY
 from core.figures import Axis, Figure, Line, class_color
+from core.forms import Form
 from core.options import Choice
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.evaluate.plotting import UNIT, class_on_show, drawn_classes, judged_on, threshold_rules
 
 THRESHOLDS = np.linspace(0, 1, 1001)

@@ -9,11 +9,12 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Row, Table, Text, cell
 from core.data.dataset import Column, Kind
 from core.figures import Axis, Figure, series_color
+from core.forms import Form
 from core.notes import Incomplete
 from core.options import Choice, Flag
 from core.plotting.distributions import Distribution, box_figure, density_figure, distributions
 from core.plotting.informative import by_interest
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.explore.columns import column_choice, has_numbers, left_out, plottable
 
 _MOST_GROUPS = 12

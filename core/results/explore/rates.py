@@ -11,10 +11,11 @@ from core.blocks import Block, Cell, Table, cell
 from core.data.dataset import Kind
 from core.evaluation.uncertainty import exact_interval
 from core.figures import Axis, Boxes, Figure, Layer, Line, Points, Rule, class_color, class_marker
+from core.forms import Form
 from core.notes import Incomplete
 from core.options import Flag, Number
 from core.plotting.binning import Bins, bin_rows
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.explore.columns import column_choice, left_out, plottable
 
 _MOST_CLASSES = 8

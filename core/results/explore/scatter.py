@@ -6,10 +6,11 @@ from core.analysis import Analysis
 from core.blocks import Block
 from core.data.dataset import Kind
 from core.figures import Figure, Layer, Points, class_marker
+from core.forms import Form
 from core.options import Choice
 from core.plotting.clouds import class_legend, draw_cloud
 from core.plotting.scales import Scale, Zoom, column_scale, zoomed
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.explore.columns import column_choice, left_out, plottable
 
 _MOST_MARKERS = 7

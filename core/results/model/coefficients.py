@@ -11,11 +11,11 @@ from core.analysis import Analysis
 from core.blocks import Block, Row, Text
 from core.design import Design
 from core.figures import Axis, Figure, Line, Points, Rule, Stroke, log_axis
+from core.forms import Form
 from core.methods import regression_tables as tables
 from core.methods.regression import Coefficient, RegressionFit, State
 from core.notes import Action, Edit
 from core.parallel import map_items
-from core.results.contract import Form
 from core.results.model.meaning import equations, sentence
 
 MOST_PLOTTED = 24

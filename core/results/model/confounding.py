@@ -15,6 +15,7 @@ from core.diagnostics.curves import Curve, Groups, group_rows, holding, trace_cu
 from core.diagnostics.requirements import is_regression, regression_of
 from core.encoding import term_name
 from core.figures import Axis, Boxes, Figure, level_axis, series_color
+from core.forms import Form
 from core.frozen import NO_SETTINGS
 from core.methods.regression import Coefficient, RegressionFit, State
 from core.methods.regression_tables import modelled, odds_ratio
@@ -22,7 +23,7 @@ from core.methods.scales import SOFTMAX
 from core.notes import Incomplete, Note
 from core.options import Choice
 from core.plotting.distributions import box_figure, distributions
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.model.curve_figures import Series, ask_class, curves_figure, setting_text
 
 _NOTABLE = 0.1  # The usual rule of thumb: a change of a tenth in an estimate is worth a look.

@@ -11,9 +11,9 @@ from core.arrays import Floats
 from core.cases import Predictor, Value
 from core.diagnostics.curves import Curve
 from core.figures import Axis, Band, Color, Dash, Figure, Layer, Line, Points, Span
+from core.forms import Form
 from core.options import Choice
 from core.plotting.plane import predictor_scale
-from core.results.contract import Form
 
 
 @dataclass(frozen=True, eq=False)

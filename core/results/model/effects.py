@@ -11,8 +11,9 @@ from core.blocks import Block, Controls, Row, Text
 from core.cases import Case, Predictor, case_fields, current_case, describe_held, training_ranges
 from core.diagnostics.curves import Curve, by_reach, group_rows, holding, trace_curve
 from core.figures import class_color, series_color
+from core.forms import Form
 from core.options import Choice
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.model.curve_figures import Series, ask_class, curves_figure, heights_of, setting_text
 
 _MOST_PANELS = 6

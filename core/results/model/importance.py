@@ -12,9 +12,10 @@ from core.diagnostics.importance import SHUFFLES, Importance, permutation_import
 from core.evaluation.splits import Judge, judge_on
 from core.evaluation.uncertainty import Z_95
 from core.figures import Axis, Boxes, Figure, Line, Points, Rule, level_axis
+from core.forms import Form
 from core.notes import Note
 from core.options import Number
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 
 _MOST_BARS = 15
 _SMALL_SAMPLE = 2_000

@@ -13,10 +13,11 @@ from core.diagnostics.requirements import at_maximum, is_regression, regression_
 from core.diagnostics.residuals import Binned, bin_residuals, hosmer_lemeshow, quantile_groups
 from core.evaluation.differences import LEVEL
 from core.figures import Axis, Band, Boxes, Figure, Points, Rule, level_axis
+from core.forms import Form
 from core.methods.linear import LinearFit
 from core.notes import Action, Note, Refusal
 from core.options import Choice, Number
-from core.results.contract import Form, Tab, result, two_classes
+from core.results.contract import Tab, result, two_classes
 from core.results.model.curve_figures import ask_class
 
 _FEWEST_EXPECTED = 5

@@ -10,9 +10,10 @@ from core.diagnostics.requirements import at_maximum, is_regression
 from core.diagnostics.term_tests import TermTest, term_tests
 from core.encoding import term_name
 from core.evaluation.differences import LEVEL
+from core.forms import Form
 from core.notes import Note
 from core.options import Choice
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 
 _AFFORDABLE_CELLS = 500_000_000  # Rows times parameters times refits.
 _TESTS = {"ratio": "Likelihood ratio", "wald": "Wald"}

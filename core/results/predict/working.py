@@ -11,13 +11,13 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block, Cell, Row, Table, Text, cell
 from core.cases import Case
+from core.forms import Form
 from core.methods.generative import GenerativeFit
 from core.methods.lda import LinearDiscriminant
 from core.methods.regression import INTERCEPT, RegressionFit, State
 from core.methods.scales import CUMULATIVE, LOGIT, SOFTMAX, Scale
 from core.notes import Note
 from core.options import Choice
-from core.results.contract import Form
 from core.results.predict.influence import influence_blocks, term_pulls
 from core.wording import number
 

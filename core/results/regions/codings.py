@@ -10,11 +10,12 @@ from core.blocks import Block, Cell, Row, Table, cell
 from core.cases import training_ranges
 from core.design import Design
 from core.figures import Axis, Figure, Line, Rule
+from core.forms import Form
 from core.notes import Incomplete
 from core.plotting.clouds import draw_cloud
 from core.plotting.plane import predictor_scale
 from core.plotting.scales import Scale
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.regions.one_predictor import alone, ask_predictor, numeric_predictors
 
 # The number given to each class. The other three orders are these reversed, and predict the same.

@@ -10,6 +10,7 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block
 from core.figures import Axis, Figure
+from core.forms import Form
 from core.methods.lda import LinearDiscriminant
 from core.notes import Incomplete
 from core.options import Choice
@@ -22,7 +23,7 @@ from core.plotting.grid import Grid, evaluate_grid
 from core.plotting.plane import NO_SCALE, Plane, affordable_nodes
 from core.plotting.regions import describe_point, region_layers
 from core.plotting.scales import Scale, numeric_scale, zoomed
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 
 
 def _is_lda(analysis: Analysis) -> bool:

@@ -11,6 +11,7 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Row, Table, cell
 from core.cases import training_ranges
 from core.figures import Axis, Band, Figure, Handle, Layer, Line, Points, Span
+from core.forms import Form
 from core.methods.regression import RegressionFit, State
 from core.methods.scales import logistic
 from core.notes import Action, Edit, Incomplete
@@ -20,7 +21,7 @@ from core.plotting.curves import probability_axis
 from core.plotting.likelihood import Likelihood, level_sets, likelihood_of
 from core.plotting.plane import PROBABILITY, Plane, predictor_scale
 from core.plotting.rows import rows_cloud
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.regions.one_predictor import alone, ask_predictor, can_explain
 
 _FINE_BINS, _COARSE_BINS = 20_000, 300

@@ -11,12 +11,13 @@ from core.arrays import Floats, Ints
 from core.blocks import Block, Cell, Field, Row, Table, Text, cell
 from core.cases import Case, current_case
 from core.figures import Layer, Line, Points, Span, class_color, class_marker
+from core.forms import Form
 from core.methods.knn import K, NearestNeighbours
 from core.notes import Action
 from core.plotting.plane import Plane, choose_plane
 from core.plotting.regions import PREFIX, Looks, held_controls, regions_figure
 from core.plotting.rows import row_places, rows_cloud
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 
 _MOST_DRAWN = 300
 _MOST_LISTED = 10

@@ -10,10 +10,11 @@ from core.arrays import Floats
 from core.blocks import Block, Controls, Row, Text
 from core.cases import case_fields, current_case, describe_held, training_ranges
 from core.figures import Axis, Figure, Handle, Layer, Line, Rule, class_color
+from core.forms import Form
 from core.plotting.grid import Grid
 from core.plotting.plane import PROBABILITY, Plane, model_grid, predictor_scale
 from core.plotting.regions import held_controls, move_case
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.regions.one_predictor import ask_predictor, can_explain
 
 _SCALES = ("Probability", "Odds", "Log-odds")

@@ -2,10 +2,11 @@
 
 from core.analysis import Analysis
 from core.data.dataset import Kind
+from core.forms import Form
 from core.options import Choice
 from core.plotting.informative import by_interest
 from core.project import Model
-from core.results.contract import Form, two_classes
+from core.results.contract import two_classes
 
 
 def numeric_predictors(analysis: Analysis) -> tuple[str, ...]:

@@ -12,11 +12,12 @@ from core.cases import training_ranges
 from core.evaluation.assessment import Assessment
 from core.evaluation.metrics import ERROR, SENSITIVITY, SPECIFICITY
 from core.figures import Boxes, Figure, Layer, Line, series_color
+from core.forms import Form
 from core.methods.regression import RegressionFit
 from core.plotting.clouds import class_legend, draw_cloud
 from core.plotting.curves import probability_axis, threshold_rule
 from core.plotting.plane import PROBABILITY, Plane, held_case, model_grid, predictor_scale, with_heights
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.regions.one_predictor import alone, ask_predictor, can_explain
 
 _LABELS = ("Straight line", "Logistic curve")

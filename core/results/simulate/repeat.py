@@ -11,13 +11,14 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block, Controls, Text
 from core.figures import Figure, Layer, Line, class_color
+from core.forms import Form
 from core.notes import Note, Refusal, warning
 from core.plotting import curves
 from core.plotting.boundaries import shade_regions
 from core.plotting.plane import Plane
 from core.plotting.scales import Scale
 from core.plotting.truth import bayes_boundary, boundary_path, true_grid, world_grid
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.simulate.figures import true_curves
 from core.results.simulate.settings import study_controls, world_plane
 from core.simulation.errors import fitted_rule, fresh_sample, has_world, likeliest_rule, world_of

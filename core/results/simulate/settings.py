@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from core.blocks import Field
+from core.forms import Form
 from core.notes import Action, Edit
 from core.options import Choice, Flag, Number, Option
 from core.plotting.plane import PROBABILITY, Plane
 from core.plotting.scales import Scale, zoomed
 from core.project import Project
-from core.results.contract import Form
 from core.simulation.presets import PRESETS, preset_world, with_class_count
 from core.simulation.projects import change_world
 from core.simulation.world import FEWEST_ROWS, LARGEST_SEED, LEAST_PRIOR, MOST_ROWS, PREDICTORS, World

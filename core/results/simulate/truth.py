@@ -8,13 +8,14 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Cell, Controls, Row, Table, Text, cell
 from core.evaluation.decision import Decision
+from core.forms import Form
 from core.notes import Action, Note, Refusal
 from core.options import Choice, Flag
 from core.plotting import curves
 from core.plotting.ellipses import has_ellipses
 from core.plotting.plane import Plane
 from core.plotting.truth import true_grid
-from core.results.contract import Form, Tab, result
+from core.results.contract import Tab, result
 from core.results.simulate.figures import Fitted, Scene, density_figure, plane_figure, posterior_figure
 from core.results.simulate.settings import DRAW_AGAIN, PREFIX, preset_field, world_fields, world_plane
 from core.simulation import painting
