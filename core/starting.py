@@ -27,9 +27,19 @@ def start_project(data: Dataset) -> Project:
 def choose_response(project: Project, name: str, class_count: int | None) -> Project:
     """Predict another column. What belonged to the old response goes, and each method is made one that can apply."""
     changed = replace(project, response=Response(name, weights=project.response.weights), decision=Decision())
-    current = project.models.index(project.model)
+    return suit_models(drop_from_every_model(changed, name), class_count)
+
+
+def drop_from_every_model(project: Project, name: str) -> Project:
+    models = (replace(m, terms=tuple(term for term in m.terms if name not in term)) for m in project.models)
+    return replace(project, models=tuple(models))
+
+
+def suit_models(project: Project, class_count: int | None) -> Project:
+    """After a change of classes: drop the priors, which named the old ones, and replace methods that cannot apply."""
+    changed, current = project, project.models.index(project.model)
     for model in project.models:
-        changed = replace(changed, current=model.name).without_predictor(name)
+        changed = replace(changed, current=model.name)
         if model.options.get("priors"):
             changed = changed.with_option("priors", None)
         if class_count and class_count > 1 and not find_method(model.method).takes(class_count):

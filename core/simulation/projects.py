@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from core.methods import find_method, usual_method
+from core.methods import find_method
 from core.notes import Edit
 from core.project import Model, Project, View
 from core.response import Response
 from core.simulation.presets import USUAL_PRESET, find_preset, preset_world
 from core.simulation.sampling import draw_sample
 from core.simulation.world import RESPONSE, World
+from core.starting import suit_models
 
 
 def simulated_project(preset: str = USUAL_PRESET, **changes: Any) -> Project:
@@ -49,13 +50,6 @@ def _on_predictors(model: Model, old: World, new: World) -> Model:
 
 
 def _suit_classes(project: Project, world: World) -> Project:
-    """Drop what named the old classes, and make each method one that can apply."""
-    count, current = len(world.classes), project.models.index(project.model)
+    """Drop what named the old classes."""
     changed = project.with_response(event="", order=()).with_decision(costs=(), population=None)
-    for model in project.models:
-        changed = replace(changed, current=model.name)
-        if model.options.get("priors"):
-            changed = changed.with_option("priors", None)
-        if not find_method(model.method).takes(count):
-            changed = changed.with_method(usual_method(count).id)
-    return replace(changed, current=changed.models[current].name)
+    return suit_models(changed, len(world.classes))

@@ -11,7 +11,7 @@ from core.data.steps import ChangeKind, Cut, DatePart, MergeLevels, OrderLevels,
 from core.evaluation.splits import Judge
 from core.frozen import Settings
 from core.project import Model, Project
-from core.starting import choose_response
+from core.starting import choose_response, drop_from_every_model
 
 
 def add_step(project: Project, step: Step) -> Project:
@@ -29,7 +29,7 @@ def add_step(project: Project, step: Step) -> Project:
         # The date itself can only have been ticked by mistake, so its part takes its place.
         return _with_each_model(project, lambda m: replace(m, terms=_in_value(m.terms, {step.column: step.name})))
     if isinstance(step, ChangeKind) and step.kind in (Kind.IDENTIFIER, Kind.DATE):
-        return _without_predictor(project, step.column)
+        return drop_from_every_model(project, step.column)
     return project
 
 
@@ -44,7 +44,7 @@ def _with_merged_classes(project: Project, step: MergeLevels) -> Project:
 
 def predict_cut(project: Project, cut: Cut) -> Project:
     """Make the cut's classes the response. The measurement would give them away, so no model keeps it."""
-    return choose_response(_without_predictor(project, cut.column), cut.name, len(cut.levels))
+    return choose_response(drop_from_every_model(project, cut.column), cut.name, len(cut.levels))
 
 
 def replace_step(project: Project, index: int, new: Step | None) -> Project:
@@ -122,7 +122,7 @@ def _follow(project: Project, renamed: Mapping[str, str]) -> Project:
 
 def _forget(project: Project, name: str) -> Project:
     """Stop using a column that is gone."""
-    project = _without_predictor(project, name)
+    project = drop_from_every_model(project, name)
     if project.response.weights == name:
         project = project.with_response(weights="")
     if project.response.column == name:
@@ -133,10 +133,6 @@ def _forget(project: Project, name: str) -> Project:
     if split.column == name:
         project = project.with_split(column="", judge=Judge.FOLDS if split.judge is Judge.FOLD_COLUMN else split.judge)
     return project
-
-
-def _without_predictor(project: Project, name: str) -> Project:
-    return _with_each_model(project, lambda m: replace(m, terms=tuple(term for term in m.terms if name not in term)))
 
 
 def _with_each_model(project: Project, change: Callable[[Model], Model]) -> Project:
