@@ -1,8 +1,7 @@
 """The columns that scoring adds to a table: probabilities, the class, and why a row has neither."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,10 @@ from core import wording
 from core.analysis import Analysis
 from core.arrays import Floats, Ints
 from core.blocks import Cell, Table, cell
-from core.data.dataset import Column, label_key
+from core.data.dataset import Column
 from core.data.readers.arrow import strings
 from core.figures import class_color
+from core.naming import free_column_name
 from core.storage.tables import with_nulls
 
 Reason = tuple[Sequence[str], Ints]  # Some wordings, and each row's position among them, or -1 if it has none.
@@ -80,10 +80,5 @@ def labelled(labels: Sequence[str], codes: Ints) -> Any:
 def with_columns(table: Any, added: Mapping[str, Any]) -> Any:
     """The Arrow table with more columns. One whose name is taken gets a number, so nothing is overwritten."""
     for name, cells in added.items():
-        table = table.append_column(_unused_name(name, table.column_names), cells)
+        table = table.append_column(free_column_name(name, table.column_names), cells)
     return table
-
-
-def _unused_name(wanted: str, names: Iterable[str]) -> str:
-    taken = set(map(label_key, names))
-    return next(name for n in count(1) if label_key(name := wanted if n == 1 else f"{wanted}_{n}") not in taken)

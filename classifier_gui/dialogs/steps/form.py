@@ -1,15 +1,15 @@
 """What every step's form shares."""
 
 from collections.abc import Mapping
-from itertools import count
 from typing import Any, ClassVar, TypeVar
 
+from core.naming import free_column_name
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from classifier_gui.dialogs.condition import name_box
 from classifier_gui.theme import GAP
-from core.data.dataset import Column, Dataset, Kind, label_key
+from core.data.dataset import Column, Dataset, Kind
 from core.data.preparation import Step
 from core.data.steps.editing import add_step
 from core.project import Project
@@ -109,14 +109,10 @@ class NamingForm(StepForm):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        self.name.setPlaceholderText(self._unused(self.usual_name()))
+        self.name.setPlaceholderText(free_column_name(self.usual_name(), self.table.names))
 
     def new_name(self) -> str:
         return self.name.text().strip() or self.name.placeholderText()
-
-    def _unused(self, wanted: str) -> str:
-        taken = {label_key(name) for name in self.table.names}
-        return next(name for n in count(1) if label_key(name := wanted if n == 1 else f"{wanted}_{n}") not in taken)
 
 
 def choose(box: QComboBox, value: Any) -> None:

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from core.evaluation.splits import Judge
 from core.export.code.data_file import ROW_NUMBERS, as_written
 from core.export.code.dialects import Dialect
 from core.export.code.steps import Stage, expression, passes, replay
+from core.naming import free_name
 
 # The scripts' own columns, and the words that R reserves.
 _RESERVED = {
@@ -50,7 +50,7 @@ def plain_name(name: str, taken: Container[str]) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     stem = re.sub(r"\W+", "_", letters).strip("_")[:60] or "column"
     stem = stem if stem[0].isalpha() else f"x{stem}"
-    return next(free for n in count(1) if (free := stem if n == 1 else f"{stem}_{n}") not in taken)
+    return free_name(stem, lambda free: free in taken)
 
 
 class Plan:

@@ -1,9 +1,9 @@
 """A query that is built up in named stages, each adding columns to the one before."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
 
 from core.export.code.dialects import SQL, remark, sql_name
+from core.naming import free_name
 
 _TERMS_IN_BRACKETS = 100  # SQLite refuses an expression that is 1,000 operators deep.
 _LONGEST_NAME = 50  # PostgreSQL cuts names at 63 bytes.
@@ -38,7 +38,7 @@ class Query:
 
     def _free(self, wanted: str) -> str:
         stem = remark(wanted).encode()[:_LONGEST_NAME].decode(errors="ignore")
-        name = next(free for n in count(1) if (free := stem if n == 1 else f"{stem}_{n}").casefold() not in self._taken)
+        name = free_name(stem, lambda free: free.casefold() in self._taken)
         self._taken.add(name.casefold())
         return name
 
