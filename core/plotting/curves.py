@@ -7,7 +7,7 @@ import numpy as np
 
 from core import wording
 from core.arrays import Floats
-from core.figures import Axis, Color, Layer, Line, Points, Rule, class_color
+from core.figures import Axis, Color, Layer, Line, Points, class_color
 from core.plotting.boundaries import Classifier, trace_boundary
 from core.plotting.grid import Grid
 from core.plotting.plane import Plane, with_heights
@@ -64,13 +64,3 @@ def describe_cuts(places: Floats, scale: Scale) -> str:
         return ""
     values = wording.listing(wording.short(float(scale.value_at(place)), 12) for place in places)
     return f"The prediction changes at {scale.name} = {values}."
-
-
-def threshold_rule(threshold: float) -> Rule:
-    return Rule(
-        "y",
-        threshold,
-        color="accent",
-        text=f"Threshold {wording.short(threshold, 3)}",
-        drag=lambda value: lambda project: project.with_threshold(round(value, 3)),
-    )

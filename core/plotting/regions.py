@@ -21,6 +21,7 @@ from core.plotting.ellipses import class_ellipses, has_ellipses
 from core.plotting.grid import Grid, read_out
 from core.plotting.plane import MOST_NODES, Plane, choose_plane, held_case, model_grid
 from core.plotting.rows import ring_mistakes, rows_cloud
+from core.plotting.thresholds import threshold_rule
 from core.plotting.truth import bayes_boundary, shows_world
 
 PREFIX = "regions"
@@ -106,7 +107,7 @@ def regions_figure(analysis: Analysis, plane: Plane, looks: Looks) -> Figure:
         layers.append(bayes_boundary(analysis, plane))
     if plane.is_curve:
         layers += analysis.cached("training", ("curves", grid), lambda: curves.class_curves(grid, len(classes), event))
-        layers += [curves.threshold_rule(classifier.decision.threshold)] if len(classes) == 2 else []
+        layers += [threshold_rule("y", classifier.decision.threshold)] if len(classes) == 2 else []
     if looks.case:
         layers += case_marker(current_case(analysis), plane, grid, event)
     return Figure(

@@ -9,9 +9,10 @@ from core.figures import Layer
 from core.forms import Form
 from core.notes import Incomplete
 from core.options import Choice
+from core.plotting.thresholds import GAINS, LIFT, PRECISION_RECALL, ROC
 from core.results.compare.table import comparison_notes, offer_models
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import GAINS, LIFT, PRECISION_RECALL, ROC, class_on_show, drawn_classes, judged_on
+from core.results.judging import class_on_show, drawn_classes, judged_on
 
 _CURVES = {curve.id: curve for curve in (ROC, PRECISION_RECALL, GAINS, LIFT)}
 _CURVE = Choice("curve", "Curve", ROC.id, tuple(_CURVES), tuple(curve.title for curve in _CURVES.values()))

@@ -26,8 +26,7 @@ from core.methods import find_method
 from core.notes import Action, Edit, Note, Refusal
 from core.options import Choice
 from core.results.contract import Tab, result
-from core.results.evaluate.measures import training_caution
-from core.results.evaluate.plotting import interval_figure
+from core.results.judging import interval_figure, training_caution
 from core.results.model.summary import formula
 
 RANK_BY = Choice("by", "Best by", AUC.id, tuple(m.id for m in TESTABLE), tuple(m.label for m in TESTABLE))

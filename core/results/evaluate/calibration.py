@@ -13,8 +13,9 @@ from core.evaluation.curves import Calibration, Sweep, calibration
 from core.figures import Axis, Figure, Layer, Line, Points, class_color, class_marker
 from core.forms import Form
 from core.options import Choice, Number
+from core.plotting.thresholds import DIAGONAL, UNIT
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import DIAGONAL, UNIT, class_on_show, judged_on, score_axis, threshold_rules
+from core.results.judging import class_on_show, judged_on, score_axis, threshold_rules
 
 _BINS = Number("bins", "Bins", 10, 2, 50, whole=True)
 _SPACING = Choice("spacing", "Of equal", "width", ("width", "count"))

@@ -16,11 +16,10 @@ from core.figures import Axis, Figure, Layer, Line, Points, Rule, Span, series_c
 from core.forms import Form
 from core.notes import Action, Edit, warning
 from core.options import Choice, Flag, Number
+from core.plotting.thresholds import UNIT, set_threshold
 from core.project import Project
 from core.results.contract import Tab, result, two_classes
-from core.results.evaluate.measures import training_caution
-from core.results.evaluate.plotting import UNIT, drawn_classes, judged_on, set_threshold, threshold_rules
-from core.results.evaluate.threshold_rates import THRESHOLDS
+from core.results.judging import THRESHOLDS, drawn_classes, judged_on, threshold_rules, training_caution
 
 _GOAL = Choice("goal", "Choose by", LEAST_COST.id, tuple(GOALS), tuple(goal.label for goal in GOALS.values()))
 _ENRICHED = Flag(

@@ -12,7 +12,7 @@ from core.evaluation.metrics import KS
 from core.figures import Axis, Boxes, Figure, class_color
 from core.forms import Form
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import class_on_show, drawn_classes, judged_on, score_axis, threshold_rules
+from core.results.judging import class_on_show, drawn_classes, judged_on, score_axis, threshold_rules
 
 _BINS = 40
 

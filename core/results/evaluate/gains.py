@@ -9,8 +9,9 @@ from core.blocks import Block, Cell, Row, Table, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep, deciles
 from core.forms import Form
+from core.plotting.thresholds import GAINS, LIFT
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import GAINS, LIFT, class_on_show, drawn_classes, judged_on, marker_hint
+from core.results.judging import class_on_show, drawn_classes, judged_on, marker_hint
 
 
 @result("gains", "Gains and lift", Tab.EVALUATE, 80, advanced=True)

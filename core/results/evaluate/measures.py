@@ -21,9 +21,8 @@ from core.evaluation.metrics import (
     applicable,
 )
 from core.figures import class_color
-from core.notes import Note
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import CROSS_VALIDATE, judged_on
+from core.results.judging import judged_on, training_caution
 
 
 @result("measures", "Measures", Tab.EVALUATE, 10, standard=True)
@@ -34,13 +33,6 @@ def measures(analysis: Analysis) -> Iterator[Block]:
     yield _measures_table(assessment)
     if not assessment.binary:
         yield _class_table(assessment)
-
-
-def training_caution(analysis: Analysis) -> Iterator[Note]:
-    if not analysis.validates:
-        yield Note(
-            "These are the rows that the model learned from, so the figures flatter it.", fixes=(CROSS_VALIDATE,)
-        )
 
 
 def interval_cell(metric: Metric, assessment: Assessment) -> Cell:

@@ -10,8 +10,9 @@ from core.evaluation import delong
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep, average_precision
 from core.evaluation.metrics import AUC
+from core.plotting.thresholds import PRECISION_RECALL, ROC
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import PRECISION_RECALL, ROC, drawn_classes, judged_on, marker_hint
+from core.results.judging import drawn_classes, judged_on, marker_hint
 
 
 @result("roc", "ROC", Tab.EVALUATE, 20, standard=True)

@@ -15,7 +15,7 @@ from core.forms import Form
 from core.notes import Incomplete, Note
 from core.options import Choice
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import interval_figure, judged_on
+from core.results.judging import interval_figure, judged_on
 
 MOST_SEGMENTS = 20
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from core import wording
 from core.analysis import Analysis
 from core.arrays import Floats
@@ -14,10 +12,10 @@ from core.evaluation.metrics import ERROR, SENSITIVITY, SPECIFICITY
 from core.figures import Axis, Figure, Line, class_color
 from core.forms import Form
 from core.options import Choice
+from core.plotting.thresholds import UNIT
 from core.results.contract import Tab, result
-from core.results.evaluate.plotting import UNIT, class_on_show, drawn_classes, judged_on, threshold_rules
+from core.results.judging import THRESHOLDS, class_on_show, drawn_classes, judged_on, threshold_rules
 
-THRESHOLDS = np.linspace(0, 1, 1001)
 _SHOW = Choice("show", "Show", "rates", ("rates", "errors"), ("Sensitivity and specificity", "Each class's error"))
 
 

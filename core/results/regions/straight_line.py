@@ -15,8 +15,9 @@ from core.figures import Boxes, Figure, Layer, Line, series_color
 from core.forms import Form
 from core.methods.regression import RegressionFit
 from core.plotting.clouds import class_legend, draw_cloud
-from core.plotting.curves import probability_axis, threshold_rule
+from core.plotting.curves import probability_axis
 from core.plotting.plane import PROBABILITY, Plane, held_case, model_grid, predictor_scale, with_heights
+from core.plotting.thresholds import threshold_rule
 from core.results.contract import Tab, result
 from core.results.regions.one_predictor import alone, ask_predictor, can_explain
 
@@ -31,7 +32,7 @@ def line_or_curve(analysis: Analysis) -> Iterator[Block]:
     yield form.controls()
     line, curve = alone(analysis, name, "linear"), alone(analysis, name, "logistic")
     figure = line.cached("fit", "line or curve", lambda: _figure(name, line, curve))
-    yield replace(figure, layers=[*figure.layers, threshold_rule(analysis.project.decision.threshold)])
+    yield replace(figure, layers=[*figure.layers, threshold_rule("y", analysis.project.decision.threshold)])
     headers = ["", "Intercept", "Slope", "Below 0", "Above 1", ERROR.label, SENSITIVITY.label, SPECIFICITY.label]
     rows = [_summary(*each) for each in zip((line, curve), _LABELS, _COLORS, strict=True)]
     caption = f"Both use {name} alone, judged on training rows. The curve's coefficients are on the log-odds scale."

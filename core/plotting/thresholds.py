@@ -1,7 +1,8 @@
-"""What the plots of this tab share: the class on show, the threshold's marks, and curves traced by the threshold."""
+"""The threshold as a line to drag, and the curves that it traces: ROC, precision and recall, gains and lift."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -9,56 +10,26 @@ from core import wording
 from core.arrays import Floats
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
-from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Metric
-from core.evaluation.splits import Judge, judge_on
-from core.figures import Axis, Color, Figure, Handle, Layer, Line, Points, Rule, class_color, class_marker, level_axis
-from core.forms import Form
-from core.notes import Edit, Refusal
-from core.options import Choice
+from core.evaluation.metrics import (
+    FLAGGED,
+    PRECISION,
+    SENSITIVITY,
+    SPECIFICITY,
+)
+from core.figures import Axis, Color, Figure, Handle, Layer, Line, Points, Rule, class_color, class_marker
+from core.notes import Edit
 
 UNIT = (-0.02, 1.02)
 DIAGONAL = Line((0, 1), (0, 1), color="muted", width=1, dash="dotted")
-CROSS_VALIDATE = judge_on("Cross-validate", Judge.FOLDS)
 
 
 def set_threshold(threshold: float) -> Edit:
     return lambda project: project.with_threshold(threshold)
 
 
-def threshold_rules(assessment: Assessment) -> list[Rule]:
-    """The draggable threshold on an axis of scores. More than two classes have none."""
-    if not assessment.binary:
-        return []
-    threshold = assessment.decision.threshold
+def threshold_rule(axis: Literal["x", "y"], threshold: float) -> Rule:
     text = f"Threshold {wording.short(threshold, 3)}"
-    return [Rule("x", threshold, color="accent", text=text, drag=lambda value: set_threshold(round(value, 3)))]
-
-
-def score_axis(assessment: Assessment, code: int, span: tuple[float, float]) -> Axis:
-    return Axis(f"Predicted probability of {assessment.classes[code]}", (span[0] - 0.02, span[1] + 0.02))
-
-
-def judged_on(assessment: Assessment) -> str:
-    return f"Judged on {assessment.label}."
-
-
-def class_on_show(assessment: Assessment, form: Form) -> int:
-    """The event; or with more classes, the one that the user picks to set against the rest."""
-    if assessment.binary:
-        return assessment.event
-    classes = tuple(assessment.classes[code] for code in drawn_classes(assessment))
-    return assessment.classes.index(form.ask(Choice("class", "Class, against the rest", classes[0], classes)))
-
-
-def drawn_classes(assessment: Assessment) -> list[int]:
-    """The event, or with more classes each one that occurs."""
-    present = np.flatnonzero(assessment.totals).tolist()
-    if len(present) < 2:
-        raise Refusal(
-            f"Every row that is judged is “{assessment.classes[present[0]]}”, and this needs two classes.",
-            CROSS_VALIDATE,
-        )
-    return [assessment.event] if assessment.binary else present
+    return Rule(axis, threshold, color="accent", text=text, drag=lambda value: set_threshold(round(value, 3)))
 
 
 @dataclass(frozen=True)
@@ -120,12 +91,6 @@ class Curve:
         ]
 
 
-def marker_hint(assessment: Assessment) -> str:
-    if assessment.binary:
-        return "Drag the dot to move the threshold."
-    return "Each class is set against the rest, and its marker is the current decision."
-
-
 def _level(height: float) -> Line:
     return Line((0, 1), (height, height), color="muted", width=1, dash="dotted")
 
@@ -154,19 +119,3 @@ PRECISION_RECALL = Curve(
 )
 GAINS = Curve("gains", "Gains", "Share flagged", FLAGGED.of, "Events caught", SENSITIVITY.of, lambda _: DIAGONAL)
 LIFT = Curve("lift", "Lift", "Share flagged", FLAGGED.of, "Times the base rate", _lift, lambda _: _level(1), False)
-
-
-def interval_figure(
-    metric: Metric, of_what: str, entries: Sequence[tuple[str, Color, Assessment]], reference: float, its_name: str
-) -> Figure:
-    """One measure with its interval for each of several models or segments, from the top down."""
-    layers: list[Layer] = [Rule("x", reference, text=its_name)] if np.isfinite(reference) else []
-    for height, (_, color, assessment) in enumerate(reversed(entries)):
-        value, ends = metric.value(assessment), metric.interval(assessment)
-        if np.isfinite(ends).all():
-            layers.append(Line(ends, (height, height), color=color))
-        if np.isfinite(value):
-            layers.append(Points([value], [height], color=color, size=9))
-    x = Axis(f"{metric.label}, with its 95% interval", percent=metric.form is wording.percent)
-    y = level_axis(of_what, [name for name, _, _ in reversed(entries)])
-    return Figure("", x, y, layers, height=max(160, 80 + 26 * len(entries)), grows=False)
