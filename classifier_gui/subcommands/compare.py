@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from core.results.compare.entrants import comparison_notes
+
 from classifier_gui.subcommands import Output, Subcommand
 from classifier_gui.subcommands.modelling import (
     add_analysis_flags,
@@ -27,7 +29,7 @@ from core.methods import all_methods, find_method
 from core.notes import Note, Refusal
 from core.project import Model, Project
 from core.results.compare.nested import tests_table
-from core.results.compare.table import RANK_BY, comparison_notes, comparison_table
+from core.results.compare.table import RANK_BY, comparison_table
 from core.results.model.summary import formula
 
 

@@ -10,7 +10,7 @@ from core.forms import Form
 from core.notes import Incomplete
 from core.options import Choice
 from core.plotting.thresholds import GAINS, LIFT, PRECISION_RECALL, ROC
-from core.results.compare.table import comparison_notes, offer_models
+from core.results.compare.entrants import comparison_notes, offer_models
 from core.results.contract import Tab, result
 from core.results.judging import class_on_show, drawn_classes, judged_on
 

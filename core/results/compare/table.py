@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from core import wording
 from core.analysis import Analysis
-from core.blocks import Block, Cell, Field, Table, Text, cell
+from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment
-from core.evaluation.comparison import Comparison, Entrant, compare, duplicated_as, methods_that_apply, untried_methods
+from core.evaluation.comparison import Comparison, Entrant, compare
 from core.evaluation.differences import LEVEL, TESTABLE, Difference, best_of, difference, fold_count, spread
 from core.evaluation.metrics import (
     AUC,
@@ -22,9 +22,9 @@ from core.evaluation.metrics import (
     applicable,
 )
 from core.forms import Form
-from core.methods import find_method
-from core.notes import Action, Edit, Note, Refusal
+from core.notes import Refusal
 from core.options import Choice
+from core.results.compare.entrants import comparison_notes, make_current, offer_models
 from core.results.contract import Tab, result
 from core.results.judging import interval_figure, training_caution
 from core.results.model.summary import formula
@@ -57,25 +57,6 @@ def comparison_table(analysis: Analysis) -> Iterator[Block]:
     if tests and best is not None:
         entries = [(entrant.model.name, entrant.color, assessment) for entrant, assessment in comparison.judged]
         yield interval_figure(metric, "", entries, metric.value(best), "")
-
-
-def offer_models(analysis: Analysis, form: Form) -> None:
-    """Add the inputs that make more models out of the current one."""
-
-    def duplicate(method: str) -> Edit:
-        return lambda project: duplicated_as(project, [find_method(method)] if method else [])
-
-    if not analysis.model.terms:
-        return
-    methods, untried = methods_that_apply(analysis), untried_methods(analysis)
-    ids, labels = ("", *(m.id for m in methods)), ("Choose a method", *(m.label for m in methods))
-    form.add(Field(Choice("duplicate", "Duplicate as", "", ids, labels), "", duplicate))
-    if untried:
-        form.add(Action("Fit every method", lambda project: duplicated_as(project, untried)))
-
-
-def _make_current(name: str) -> Edit:
-    return lambda project: replace(project, current=name)
 
 
 def _table(
@@ -114,7 +95,7 @@ def _table(
         [*map(row, comparison.entrants), baseline],
         caption=_caption(first, tests),
         selected=names.index(analysis.model.name),
-        select=lambda index: _make_current(names[index] if index < len(names) else analysis.model.name),
+        select=lambda index: make_current(names[index] if index < len(names) else analysis.model.name),
     )
 
 
@@ -156,29 +137,3 @@ def _verdict(
     if close:
         return f"{lead}, but its lead over {wording.listing(close)} could be noise."
     return f"{lead}, by more than noise." if all(test.p_value < LEVEL for test in tests.values()) else f"{lead}."
-
-
-def comparison_notes(comparison: Comparison) -> Iterator[Note]:
-    """Why a model is missing or in doubt, and why rows are."""
-    for entrant in comparison.entrants:
-        name = entrant.model.name
-        if entrant.assessment is not None:
-            analysis = entrant.assessment.analysis
-            notes = [note for note in (*analysis.fit.notes, *analysis.scores().notes) if note.level == "warning"]
-            yield from (_about(name, f"{name}: {note.text}", note) for note in notes)
-        elif entrant.refusal is not None:
-            yield _about(name, f"{name} cannot be fitted. {entrant.refusal.text}", entrant.refusal)
-    if comparison.gappy:
-        yield Note(f"Rows that lack {wording.listing(comparison.gappy, joiner='or')} are left out for every model.")
-    if comparison.trimmed:
-        yield Note("Held-out rows that some model could not score are left out for every model.")
-
-
-def _about(name: str, text: str, note: Note) -> Note:
-    """A model's note, with fixes that go to that model and not to whichever is current."""
-
-    def aimed(edit: Edit) -> Edit:
-        return lambda project: edit(_make_current(name)(project))
-
-    fixes = tuple(fix if fix.edit is None else replace(fix, edit=aimed(fix.edit)) for fix in note.fixes)
-    return Note(text, "warning", fixes)

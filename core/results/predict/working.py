@@ -18,7 +18,7 @@ from core.methods.regression import INTERCEPT, RegressionFit, State
 from core.methods.scales import CUMULATIVE, LOGIT, SOFTMAX, Scale
 from core.notes import Note
 from core.options import Choice
-from core.results.predict.influence import influence_blocks, term_pulls
+from core.results.predict.contributions import contribution_blocks, term_pulls
 from core.wording import number
 
 MOST_TERMS_WRITTEN = 6
@@ -61,7 +61,7 @@ def working(analysis: Analysis, case: Case, raw: Floats) -> Iterator[Block]:
         yield Note("Separation leaves a term of this case with no finite estimate, so there is no sum to show.")
     else:
         yield Text("\n".join([*_odds(analysis, raw, code), *_correction(analysis, raw)]), "formula")
-    yield from influence_blocks(analysis, case, code)
+    yield from contribution_blocks(analysis, case, code)
 
 
 def _equation(analysis: Analysis, x: Floats, code: int) -> Equation | None:

@@ -7,26 +7,17 @@ import numpy as np
 
 from core import wording
 from core.analysis import Analysis
-from core.arrays import Floats
 from core.blocks import Block, Cell, Controls, Row, Table, Text, cell
-from core.figures import Axis, Figure, Rule, series_color
+from core.figures import Axis, Figure, Rule
 from core.notes import Note
-from core.plotting.distributions import Distribution, box_figure, distributions
+from core.plotting.distributions import Distribution, box_figure
 from core.plotting.truth import BAYES_COLOR
 from core.results.contract import Tab, result
-from core.results.simulate.repeat import failure_notes
 from core.results.simulate.settings import study_controls
+from core.results.simulate.trials import failure_notes, summarise
 from core.simulation.errors import has_world, world_of
 from core.simulation.repeats import REPEATS, coefficient_trials
 from core.simulation.truth import true_log_odds
-
-
-def summarise(samples: dict[str, Floats]) -> list[Distribution]:
-    """A summary of each method's values, for those that have any."""
-    values = np.concatenate(list(samples.values()))
-    groups = np.repeat(np.arange(len(samples)), [len(each) for each in samples.values()])
-    colors = [series_color(1 + index) for index in range(len(samples))]  # The first is the Bayes rule's.
-    return distributions(values, groups, np.ones(len(values)), list(samples), colors)
 
 
 @result("repeat-coefficients", "Coefficients", Tab.SIMULATE, 30, applies=has_world)

@@ -9,9 +9,8 @@ from core.figures import Axis, Figure, Line, level_axis
 from core.plotting.distributions import box_layers
 from core.plotting.truth import BAYES_COLOR
 from core.results.contract import Tab, result
-from core.results.simulate.coefficients import summarise
-from core.results.simulate.repeat import failure_notes
 from core.results.simulate.settings import study_controls
+from core.results.simulate.trials import failure_notes, summarise
 from core.simulation.errors import has_world, world_of
 from core.simulation.repeats import REPEATS, method_errors, method_trials
 from core.simulation.truth import bayes_error

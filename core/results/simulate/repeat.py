@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from core.arrays import Floats
 from core.blocks import Block, Controls, Text
 from core.figures import Figure, Layer, Line, class_color
 from core.forms import Form
-from core.notes import Note, Refusal, warning
+from core.notes import Refusal
 from core.plotting import curves
 from core.plotting.boundaries import shade_regions
 from core.plotting.plane import Plane
@@ -21,16 +20,11 @@ from core.plotting.truth import bayes_boundary, boundary_path, true_grid, world_
 from core.results.contract import Tab, result
 from core.results.simulate.figures import true_curves
 from core.results.simulate.settings import study_controls, world_plane
+from core.results.simulate.trials import failure_notes
 from core.simulation.errors import fitted_rule, fresh_sample, has_world, likeliest_rule, world_of
-from core.simulation.repeats import REPEAT_FRESH_ROWS, REPEATS, Trials, model_trials
+from core.simulation.repeats import REPEAT_FRESH_ROWS, REPEATS, model_trials
 
 _NODES = 3_000
-
-
-def failure_notes(name: str, trials: Trials[Any]) -> Iterator[Note]:
-    if trials.refusal:
-        count = f"{trials.failures} of the {REPEATS} samples"
-        yield warning(f"{name} could not be fitted to {count}, which are left out. {trials.refusal.text}")
 
 
 @result("repeat", f"Repeat {REPEATS} times", Tab.SIMULATE, 20, applies=has_world)

@@ -32,7 +32,7 @@ def term_pulls(analysis: Analysis, x: Floats, slopes: Floats, unit: str, sides: 
     return _bars("Against the average training row", Axis(f"Change in {unit}"), pulls, colors)
 
 
-def influence_blocks(analysis: Analysis, case: Case, code: int) -> Iterator[Block]:
+def contribution_blocks(analysis: Analysis, case: Case, code: int) -> Iterator[Block]:
     """For any fit: how the probability of a class differs from what it would be if one predictor were unknown."""
     if len(case.values) > _MOST_PREDICTORS:
         return
