@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core.results.compare.entrants import comparison_notes
+from core.evaluation.facts import assessment_facts
 
 from classifier_gui.subcommands import Output, Subcommand
 from classifier_gui.subcommands.modelling import (
@@ -22,12 +22,13 @@ from core.cache import Cache
 from core.encoding import term_name
 from core.evaluation.comparison import Comparison, compare, methods_that_apply
 from core.evaluation.differences import TESTABLE, best_of, difference, fold_count, spread
-from core.evaluation.metrics import METRICS, Metric, applicable, assessment_facts
+from core.evaluation.metrics import METRICS, Metric, applicable
 from core.evaluation.nesting import nested_tests, regressions
 from core.evaluation.splits import Judge, Split
 from core.methods import all_methods, find_method
 from core.notes import Note, Refusal
 from core.project import Model, Project
+from core.results.compare.entrants import comparison_notes
 from core.results.compare.nested import tests_table
 from core.results.compare.table import RANK_BY, comparison_table
 from core.results.model.summary import formula

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from core import wording
-from core.analysis import Analysis, Rows
 from core.arrays import Floats
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment, divide
@@ -300,34 +299,3 @@ def applicable(metrics: tuple[Metric, ...], assessment: Assessment) -> list[Metr
     if assessment.decision.costs and ERROR in suitable:
         suitable.insert(suitable.index(ERROR) + 1, expected_cost(assessment))
     return suitable
-
-
-def score_facts(analysis: Analysis, rows: Rows) -> dict[str, Any]:
-    """The confusion matrix and every measure as plain values, for JSON."""
-    return assessment_facts(Assessment(analysis, rows))
-
-
-def assessment_facts(assessment: Assessment) -> dict[str, Any]:
-    classes = assessment.classes
-    facts = {
-        "judged_on": assessment.label,
-        "rows": _plain_count(assessment.totals.sum()),
-        "confusion": {
-            predicted: {truth: _plain_count(count) for truth, count in zip(classes, counts, strict=True)}
-            for predicted, counts in zip(classes, assessment.confusion, strict=True)
-        },
-        "baseline_error": plain(ERROR.value(assessment.baseline)),
-    }
-    facts |= {metric.id: plain(metric.value(assessment)) for metric in applicable(METRICS, assessment)}
-    for metric in (ACCURACY, AUC) if assessment.binary else (ACCURACY,):
-        low, high = metric.interval(assessment)
-        facts[f"{metric.id}_interval"] = None if math.isnan(low) else [low, high]
-    return facts
-
-
-def plain(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-def _plain_count(count: float) -> float:
-    return round(count) if abs(count - round(count)) < 1e-6 else float(count)
