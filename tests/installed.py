@@ -18,6 +18,7 @@ from pathlib import Path
 import pandas as pd
 import pyreadstat
 
+from core.lessons.catalogue import bundled_lessons
 from core.samples import find_sample
 from core.storage.project_file import save_project
 
@@ -55,6 +56,13 @@ def check_exports(cli):
     assert zipfile.is_zipfile("report.xlsx")
 
 
+def check_lessons(cli):
+    """The first lesson with a formula, which needs the typesetter's own files too."""
+    name = next(lesson.name for lesson in bundled_lessons() if any("$" in step["text"] for step in lesson.steps))
+    cli("report", name, "--out", "handout.html")
+    assert "svg" in Path("handout.html").read_text(encoding="utf-8")
+
+
 def check_window(program):
     """It opens a project, and is still running a while later with no error to its name."""
     screen = {"QT_QPA_PLATFORM": "offscreen"} if sys.platform == "linux" and "DISPLAY" not in os.environ else {}
@@ -78,7 +86,7 @@ def main(folder):
         return done.stdout
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, contextlib.chdir(scratch):
-        for check in (check_fits, check_readers, check_exports):
+        for check in (check_fits, check_readers, check_exports, check_lessons):
             check(cli)
         check_window(folder / "classifier-gui")
     print(f"The copy in {folder} works.")

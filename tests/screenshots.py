@@ -10,6 +10,7 @@ from unittest import mock
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from core.lessons.catalogue import bundled_lessons
 from tests.gui.driver import Driver
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
@@ -52,7 +53,11 @@ def predict(app):
     app.show("predict")
 
 
-SCENES = {scene.__name__: scene for scene in (start, data, model, regions, evaluate, compare, predict)}
+def lesson(app):
+    app.run("open-lesson", bundled_lessons()[0].name)
+
+
+SCENES = {scene.__name__: scene for scene in (start, data, model, regions, evaluate, compare, predict, lesson)}
 
 
 def take(name):
