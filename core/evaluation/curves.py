@@ -27,10 +27,6 @@ class Sweep:
         return Sweep(assessment.ranking(code), assessment.factors[[code - 1, code]])
 
     @property
-    def has_both(self) -> bool:
-        return bool(self.ranking.events[-1] > 0 and self.ranking.others[-1] > 0)
-
-    @property
     def event_rate(self) -> float:
         return float(PRECISION.of(self.matrices(np.array(0))))
 

@@ -28,11 +28,15 @@ class Decision:
                 matrix[classes.index(predicted), classes.index(truth)] = cost
         return matrix
 
+    def merits(self, probabilities: Floats, classes: tuple[str, ...]) -> Floats:
+        """How good each class is as the prediction: its probability or, with costs, minus its expected cost."""
+        return -probabilities @ self.cost_matrix(classes).T if self.costs else probabilities
+
     def classify(self, probabilities: Floats, classes: tuple[str, ...], event: int, training_shares: Floats) -> Ints:
         """Two classes: the event if strictly above the threshold. More: the least expected cost."""
         if len(classes) == 2:
             return np.where(probabilities[:, event] > self.threshold, event, 1 - event)
-        merit = -probabilities @ self.cost_matrix(classes).T if self.costs else probabilities
+        merit = self.merits(probabilities, classes)
         best = merit.max(axis=1, keepdims=True)
         commonest_first = np.argsort(-training_shares, kind="stable")
         return commonest_first[(merit >= best - _TIE * np.abs(best))[:, commonest_first].argmax(axis=1)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from core import wording
 from core.arrays import Floats
+from core.blocks import Cell
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment, divide
 from core.evaluation.scores import Scores
@@ -25,6 +26,11 @@ class Metric:
     higher_is_better: bool = True
     two_classes_only: bool = False
     bounds: tuple[float, float] = (0, 1)
+
+    @property
+    def heading(self) -> Cell:
+        """Names the measure in a table, and explains it on hover."""
+        return Cell(self.label, tip=self.explanation)
 
     def value(self, assessment: Assessment) -> float:
         raise NotImplementedError

@@ -72,8 +72,7 @@ def _depth(grid: Grid, classifier: Classifier) -> Floats:
 
 
 def _merits(grid: Grid, classifier: Classifier) -> Floats:
-    decision = classifier.decision
-    return -grid.probabilities @ decision.cost_matrix(classifier.classes).T if decision.costs else grid.probabilities
+    return classifier.decision.merits(grid.probabilities, classifier.classes)
 
 
 @cache

@@ -89,7 +89,7 @@ def _table(
         "",
         [
             "Model",
-            *(Cell(metric.label, tip=metric.explanation) for metric in metrics),
+            *(metric.heading for metric in metrics),
             Cell("Against the best", tip=f"By {by.label}."),
         ],
         [*map(row, comparison.entrants), baseline],

@@ -105,7 +105,7 @@ def _rates_table(assessment: Assessment, brief: bool) -> Table:
         columns = {"Held out": assessment, **columns}
     body = [
         [
-            Cell(metric.label, tip=metric.explanation),
+            metric.heading,
             *(
                 cell(metric.value(on), metric.form, tip=metric.explanation, strong=not place)
                 for place, on in enumerate(columns.values())

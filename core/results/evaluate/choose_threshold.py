@@ -140,7 +140,7 @@ def _outcomes(assessment: Assessment, goal: Goal, target: float, threshold: floa
     metrics: list[Counted] = [*costs, SENSITIVITY, SPECIFICITY, PRECISION, FLAGGED, ERROR]
     body = [
         [
-            Cell(metric.label, tip=metric.explanation),
+            metric.heading,
             *(cell(float(metric.of(matrix)), metric.form, strong=matrix is honest) for matrix in (now, chosen, honest)),
         ]
         for metric in metrics
@@ -191,5 +191,5 @@ def _cost_table(assessment: Assessment) -> Table:
         [Cell(rule, strong=on is assessment), *(cell(metric.value(on), metric.form) for metric in metrics)]
         for rule, on in rules.items()
     ]
-    headers = [Cell(metric.label, tip=metric.explanation) for metric in metrics]
+    headers = [metric.heading for metric in metrics]
     return Table("", ["Predict", *headers], body, caption=judged_on(assessment))

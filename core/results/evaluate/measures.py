@@ -9,11 +9,10 @@ from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment
 from core.evaluation.metrics import (
-    AT_THRESHOLD,
     AUC,
     ERROR,
     F1,
-    OVER_THRESHOLDS,
+    METRICS,
     PRECISION,
     SENSITIVITY,
     SPECIFICITY,
@@ -56,12 +55,12 @@ def _measures_table(assessment: Assessment) -> Table:
     beside = [Assessment(analysis, "training"), baseline] if analysis.validates else [baseline]
     body = [
         [
-            Cell(metric.label, tip=metric.explanation),
+            metric.heading,
             cell(metric.value(assessment), metric.form, tip=metric.explanation, strong=True),
             interval_cell(metric, assessment),
             *(cell(metric.value(other), metric.form) for other in beside),
         ]
-        for metric in applicable((*AT_THRESHOLD, *OVER_THRESHOLDS), assessment)
+        for metric in applicable(METRICS, assessment)
     ]
     guess = Cell("Baseline", tip="Giving every case the class shares, and so always guessing the commonest class.")
     figures = ["Held out", "95% interval", "Training"] if analysis.validates else ["Training", "95% interval"]
@@ -83,5 +82,5 @@ def _class_table(assessment: Assessment) -> Table:
         ]
         for code, name in enumerate(assessment.classes)
     ]
-    headers = [Cell(metric.label, tip=metric.explanation) for metric in (*rates, AUC)]
+    headers = [metric.heading for metric in (*rates, AUC)]
     return Table("Each class against the rest", ["Class", "Cases", *headers], body)

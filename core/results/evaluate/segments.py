@@ -48,7 +48,7 @@ def segments(analysis: Analysis) -> Iterator[Block]:
         ]
         for name, part in (*parts, ("All rows", assessment))
     ]
-    headers = [Cell(metric.label, tip=metric.explanation) for metric in shown]
+    headers = [metric.heading for metric in shown]
     baseline = Cell("Baseline", tip="The error of always guessing the class that is commonest overall.")
     yield Table("", [column.name, "Cases", *event_rate, *headers, baseline], body, caption=judged_on(assessment))
     if left_out:
