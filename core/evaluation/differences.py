@@ -14,7 +14,6 @@ from core.evaluation.scores import Ranking, rank
 from core.evaluation.uncertainty import mean_with_error, two_sided
 
 TESTABLE: tuple[Metric, ...] = (AUC, ERROR, BRIER, LOG_LOSS)
-LEVEL = 0.05
 _MOST_FOLDS_FOR_SPREAD = 25  # Beyond this, each fold is too small for its own figure to say much.
 
 

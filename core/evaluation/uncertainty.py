@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 from core.evaluation.assessment import Assessment, divide
 
 Z_95 = 1.959963984540054
+SIGNIFICANT = 0.05  # A p-value below this is called more than chance.
 _MOST_CELLS_TO_NUDGE = 400
 
 

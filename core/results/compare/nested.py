@@ -9,8 +9,8 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Cell, Controls, Field, Table, Text, cell
 from core.encoding import term_name
-from core.evaluation.differences import LEVEL
 from core.evaluation.nesting import NestedTest, Regression, nested_tests, regressions
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.methods import find_method
 from core.methods.regression import RegressionFit
 from core.notes import Edit, Note
@@ -69,7 +69,7 @@ def tests_table(tests: list[NestedTest]) -> Table:
             Cell(_added(test)),
             Cell(f"{test.name} = {_TWO_DECIMALS(test.statistic)}", test.statistic),
             cell(test.df, wording.count),
-            cell(test.p_value, wording.p_value, strong=test.p_value < LEVEL),
+            cell(test.p_value, wording.p_value, strong=test.p_value < SIGNIFICANT),
         ]
         for test in tests
     ]
@@ -85,7 +85,7 @@ def tests_table(tests: list[NestedTest]) -> Table:
 def _verdict(test: NestedTest) -> str:
     if test.df <= 0:
         return f"Adding {_added(test)} to {test.smaller.name} adds nothing that its terms do not already hold."
-    gain = "improves the fit by more than" if test.p_value < LEVEL else "improves the fit by no more than"
+    gain = "improves the fit by more than" if test.p_value < SIGNIFICANT else "improves the fit by no more than"
     return f"Adding {_added(test)} {gain} chance would."
 
 

@@ -9,7 +9,7 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.comparison import Comparison, Entrant, compare
-from core.evaluation.differences import LEVEL, TESTABLE, Difference, best_of, difference, fold_count, spread
+from core.evaluation.differences import TESTABLE, Difference, best_of, difference, fold_count, spread
 from core.evaluation.metrics import (
     AUC,
     BALANCED_ACCURACY,
@@ -21,6 +21,7 @@ from core.evaluation.metrics import (
     Metric,
     applicable,
 )
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.forms import Form
 from core.notes import Refusal
 from core.options import Choice
@@ -112,7 +113,7 @@ def _figure(metric: Metric, assessment: Assessment, leader: Assessment | None) -
 def _standing(test: Difference | None) -> Cell:
     if test is None or math.isnan(test.p_value):
         return Cell("No test", tip="The figure or its standard error is undefined on these rows.")
-    p_value, worse = wording.p_value(test.p_value), test.p_value < LEVEL
+    p_value, worse = wording.p_value(test.p_value), test.p_value < SIGNIFICANT
     text = f"{'Worse' if worse else 'Close'}, p {p_value if p_value.startswith('<') else f'= {p_value}'}"
     return Cell(text, tip=f"By {test.test}, the gap is {'more than' if worse else 'within'} noise.")
 
@@ -132,8 +133,8 @@ def _verdict(
         return "Add a second model to compare with this one."
     if best is None:
         return f"No model has a finite {metric.label} on these rows."
-    close = [each.analysis.model.name for each, test in tests.items() if test.p_value >= LEVEL]
+    close = [each.analysis.model.name for each, test in tests.items() if test.p_value >= SIGNIFICANT]
     lead = f"{best.analysis.model.name} is best by {metric.label}"
     if close:
         return f"{lead}, but its lead over {wording.listing(close)} could be noise."
-    return f"{lead}, by more than noise." if all(test.p_value < LEVEL for test in tests.values()) else f"{lead}."
+    return f"{lead}, by more than noise." if all(test.p_value < SIGNIFICANT for test in tests.values()) else f"{lead}."

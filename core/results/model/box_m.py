@@ -10,6 +10,7 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block, Cell, Controls, Row, Table, Text, cell
 from core.design import Design
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import class_color
 from core.methods import lda, qda
 from core.methods.covariance import class_covariances, pooled_covariance, whiten
@@ -95,6 +96,6 @@ def lda_or_qda(analysis: Analysis) -> Iterator[Block]:
 def _verdict(test: BoxM) -> str:
     if test.p_value < STRICT_LEVEL:
         return "The classes have clearly different covariances. That favours QDA, if each class has enough rows."
-    if test.p_value < 0.05:
+    if test.p_value < SIGNIFICANT:
         return "There is some sign that the covariances differ, but this test rejects readily. Either method may do."
     return "There is no sign that the covariances differ. That favours LDA, which has less to estimate."

@@ -14,6 +14,7 @@ from core.diagnostics.confounding import MOST_PARTNERS, distance, effects_in, fi
 from core.diagnostics.curves import Curve, Groups, group_rows, holding, trace_curve, training_values
 from core.diagnostics.requirements import is_regression, regression_of
 from core.encoding import term_name
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import Axis, Boxes, Figure, level_axis, series_color
 from core.forms import Form
 from core.frozen import NO_SETTINGS
@@ -91,7 +92,7 @@ def _verdict(
         return f"{facts}: adjusting hardly changes it."
     if moved.state is not State.ESTIMATED:
         return f"{facts}."
-    if not (alone.p_value < 0.05 or adjusted.p_value < 0.05):
+    if not (alone.p_value < SIGNIFICANT or adjusted.p_value < SIGNIFICANT):
         return f"{facts}: {mover} moves it most, but neither figure is clearly different from zero."
     if before * after < 0:
         how = "flips its sign" if before * moved.estimate < 0 else "moves it most, and together they flip its sign"

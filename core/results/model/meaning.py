@@ -5,13 +5,13 @@ from itertools import groupby
 
 from core import wording
 from core.encoding import Variable
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.methods.regression import Coefficient, RegressionFit, State
 from core.methods.regression_tables import odds_ratio
 from core.methods.scales import CUMULATIVE, IDENTITY, SOFTMAX
 
 MOST_TERMS_WRITTEN = 12
 MOST_EQUATIONS_WRITTEN = 6
-SIGNIFICANT = 0.05
 
 
 def equations(fit: RegressionFit) -> str:

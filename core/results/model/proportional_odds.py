@@ -10,7 +10,7 @@ from core.blocks import Block, Controls, Table, Text, cell
 from core.diagnostics.brant import USE_MULTINOMIAL, Brant, brant_test
 from core.diagnostics.requirements import at_maximum, is_regression
 from core.encoding import term_name
-from core.evaluation.differences import LEVEL
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.results.contract import Tab, result
 from core.results.model.term_tests import row_of
 
@@ -37,16 +37,16 @@ def proportional_odds(analysis: Analysis) -> Iterator[Block]:
         ],
         caption="Each cut has a logistic regression of its own, for the classes above it against those below.",
     )
-    if not test.overall.p_value >= LEVEL:
+    if not test.overall.p_value >= SIGNIFICANT:
         yield Controls([USE_MULTINOMIAL])
 
 
 def _verdict(test: Brant) -> str:
     if math.isnan(test.overall.p_value):
         return "The fits at the cuts contradict each other too much for an overall test, so doubt proportional odds."
-    failing = sorted((each for each in test.terms if each.p_value < LEVEL), key=lambda each: each.p_value)
+    failing = sorted((each for each in test.terms if each.p_value < SIGNIFICANT), key=lambda each: each.p_value)
     names = wording.listing((term_name(each.term) for each in failing), 4)
-    if test.overall.p_value < LEVEL:
+    if test.overall.p_value < SIGNIFICANT:
         return "The effects differ between cuts by more than chance would" + (
             f", notably for {names}." if names else "."
         )

@@ -11,7 +11,7 @@ from core.blocks import Block, Table, Text, cell
 from core.diagnostics.curves import training_values
 from core.diagnostics.requirements import at_maximum, is_regression, regression_of
 from core.diagnostics.residuals import Binned, bin_residuals, hosmer_lemeshow, quantile_groups
-from core.evaluation.differences import LEVEL
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import Axis, Band, Boxes, Figure, Points, Rule, level_axis
 from core.forms import Form
 from core.methods.linear import LinearFit
@@ -64,7 +64,7 @@ def _pattern(binned: Binned, name: str) -> str:
         return "The model fits the share in each of these groups exactly, so they cannot show a fault in it."
     outside, count = int(binned.outside.sum()), len(binned.cases)
     tally = f"{outside or 'None'} of {wording.plural(count, 'bin')} {'is' if outside < 2 else 'are'} outside the band"
-    if not outside or bdtrc(outside - 1, count, LEVEL) >= LEVEL:
+    if not outside or bdtrc(outside - 1, count, SIGNIFICANT) >= SIGNIFICANT:
         return f"{tally}, which is no more than chance would give."
     fault = f"the model has the wrong shape in {name}" if name else "a curve or an interaction may be missing"
     return f"{tally}, which is more than chance would give: {fault}."
@@ -108,7 +108,9 @@ def goodness_of_fit(analysis: Analysis) -> Iterator[Block]:
         groups = wording.plural(len(binned.cases), "group")
         raise Refusal(f"The fitted probabilities fall in only {groups}, which leaves the model no room to miss.")
     test = hosmer_lemeshow(binned)
-    verdict = "miss the observed shares by more than" if test.p_value < LEVEL else "are as near the observed shares as"
+    verdict = (
+        "miss the observed shares by more than" if test.p_value < SIGNIFICANT else "are as near the observed shares as"
+    )
     yield Text(f"The fitted probabilities {verdict} chance would allow.", "lead")
     figures = [cell(test.chi_squared), cell(test.df, wording.count), cell(test.p_value, wording.p_value, strong=True)]
     caption = "A small p-value means a poor fit. A large one does not prove a good fit."

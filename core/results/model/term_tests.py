@@ -9,7 +9,7 @@ from core.blocks import Block, Cell, Table, Text, cell
 from core.diagnostics.requirements import at_maximum, is_regression
 from core.diagnostics.term_tests import TermTest, term_tests
 from core.encoding import term_name
-from core.evaluation.differences import LEVEL
+from core.evaluation.uncertainty import SIGNIFICANT
 from core.forms import Form
 from core.notes import Note
 from core.options import Choice
@@ -43,14 +43,14 @@ def tests_of_terms(analysis: Analysis) -> Iterator[Block]:
 
 def row_of(label: str, test: TermTest) -> list[str | Cell]:
     statistic = cell(test.statistic, lambda value: wording.fixed(value, 2))
-    p_value = cell(test.p_value, wording.p_value, strong=test.p_value < LEVEL)
+    p_value = cell(test.p_value, wording.p_value, strong=test.p_value < SIGNIFICANT)
     return [label, statistic if test.df else Cell("set aside", math.nan), cell(test.df, wording.count), p_value]
 
 
 def _verdict(tests: list[TermTest]) -> str:
     tested = sorted((test for test in tests if not math.isnan(test.p_value)), key=lambda t: (t.p_value, -t.statistic))
-    needed = [term_name(test.term) for test in tested if test.p_value < LEVEL]
-    idle = [term_name(test.term) for test in tested if test.p_value >= LEVEL]
+    needed = [term_name(test.term) for test in tested if test.p_value < SIGNIFICANT]
+    idle = [term_name(test.term) for test in tested if test.p_value >= SIGNIFICANT]
     if not needed:
         return "Given the others, no term improves the fit by more than chance would."
     if not idle:
