@@ -69,6 +69,9 @@ class Case:
         """This case with the named predictors left open, to key work that varies them."""
         return replace(self, values=Settings({name: v for name, v in self.values.items() if name not in names}))
 
+    def holding(self, name: str, value: Value) -> "Case":
+        return replace(self, values=self.values | {name: value})
+
     def matrix(self, varied: Mapping[str, Array] | None = None) -> Floats:
         """A design matrix with one row for the case, or a row for each entry of the equally long `varied` arrays.
 
@@ -87,19 +90,26 @@ class Case:
 
     def describe(self, most: int = 6) -> str:
         """As in `student = No and income = 34,553`."""
-        shown = (f"{name} = {v if isinstance(v, str) else wording.short(v)}" for name, v in self.values.items())
+        shown = (setting_text(name, value) for name, value in self.values.items())
         return wording.listing(shown, most)
+
+
+def training_values(analysis: Analysis, name: str) -> Array:
+    """A predictor in the rows of the design: numbers, or the positions of levels. It may be the column's own array."""
+    column, design = analysis.data[name], analysis.design
+    levels = design.encoding.variable(name).levels
+    values = column.codes_in(levels) if levels else column.values
+    return values if len(design.rows) == len(values) else values[design.rows]
 
 
 def training_ranges(analysis: Analysis) -> dict[str, Predictor]:
     """Each predictor of the model, by name."""
 
     def compute() -> dict[str, Predictor]:
-        design, data = analysis.design, analysis.data
-        cells = design.encoding.read(data)
+        design = analysis.design
 
         def summarise(variable: Variable) -> Predictor:
-            values = cells[variable.name] if len(design.rows) == data.rows else cells[variable.name][design.rows]
+            values = training_values(analysis, variable.name)
             if variable.levels:
                 commonest = variable.levels[int(np.bincount(values, design.weights).argmax())]
                 return Predictor(variable, commonest, 0, len(variable.levels) - 1)
@@ -156,3 +166,7 @@ def case_fields(analysis: Analysis, names: Sequence[str] | None = None, most: in
         yield Field(replace(predictors[name].option, label="to"), case[name], form.setter(name))
     if any(case[name] != predictors[name].typical for name in names):
         yield Action("Reset", reset_case)
+
+
+def setting_text(name: str, value: Value) -> str:
+    return f"{name} = {value if isinstance(value, str) else wording.short(value)}"

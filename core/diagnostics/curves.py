@@ -7,8 +7,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.arrays import Array, Floats, Ints
-from core.cases import Case, Predictor, Value, reset_case, training_ranges
-from core.frozen import Settings
+from core.cases import Case, Predictor, Value, reset_case, training_ranges, training_values
 from core.methods.contract import Fit
 from core.methods.regression import RegressionFit
 from core.notes import Action, Refusal
@@ -72,10 +71,6 @@ def by_reach(analysis: Analysis) -> tuple[str, ...]:
     return analysis.cached("fit", "by reach", compute)
 
 
-def holding(case: Case, name: str, value: Value) -> Case:
-    return replace(case, values=case.values | Settings({name: value}))
-
-
 @dataclass(frozen=True, eq=False)
 class Groups:
     """The training rows divided by a predictor: its commonest levels, or its thirds."""
@@ -83,13 +78,6 @@ class Groups:
     labels: tuple[str, ...]
     values: tuple[Value, ...]  # What stands for each: its level, or its median.
     codes: Ints  # The group of each row of the design, or -1.
-
-
-def training_values(analysis: Analysis, name: str) -> Array:
-    """A predictor in the rows of the design: numbers, or the positions of levels."""
-    column, design = analysis.data[name], analysis.design
-    levels = design.encoding.variable(name).levels
-    return (column.codes_in(levels) if levels else column.values)[design.rows]
 
 
 def group_rows(analysis: Analysis, name: str) -> Groups:

@@ -15,6 +15,7 @@ from core import wording
 from core.analysis import Analysis
 from core.arrays import Array, Floats
 from core.blocks import Cell, Table, cell
+from core.cases import training_values
 from core.data.dataset import Dataset
 from core.encoding import Variable
 from core.notes import Note, warning
@@ -49,10 +50,9 @@ def _bin_counts(variable: Variable, edges: Floats, values: Array, weights: Float
 
 def _baselines(analysis: Analysis) -> list[Baseline]:
     design = analysis.design
-    cells = design.encoding.read(analysis.data)
 
     def summarise(variable: Variable) -> Baseline:
-        values = cells[variable.name][design.rows]
+        values = training_values(analysis, variable.name)
         edges = quantiles(values, design.weights, _DECILES) if variable.numeric else np.empty(0)
         counts = _bin_counts(variable, edges, values, design.weights)
         return Baseline(variable, edges, counts, float(np.average(values, weights=design.weights)))

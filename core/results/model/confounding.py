@@ -9,9 +9,9 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Cell, Row, Table, Text, cell
-from core.cases import Case, training_ranges
+from core.cases import Case, setting_text, training_ranges, training_values
 from core.diagnostics.confounding import MOST_PARTNERS, distance, effects_in, find_confounding, fit_of
-from core.diagnostics.curves import Curve, Groups, group_rows, holding, trace_curve, training_values
+from core.diagnostics.curves import Curve, Groups, group_rows, trace_curve
 from core.diagnostics.requirements import is_regression, regression_of
 from core.encoding import term_name
 from core.evaluation.uncertainty import SIGNIFICANT
@@ -25,7 +25,7 @@ from core.notes import Incomplete, Note
 from core.options import Choice
 from core.plotting.distributions import box_figure, distributions
 from core.results.contract import Tab, result
-from core.results.model.curve_figures import Series, ask_class, curves_figure, setting_text
+from core.results.model.curve_figures import Series, ask_class, curves_figure
 
 _NOTABLE = 0.1  # The usual rule of thumb: a change of a tenth in an estimate is worth a look.
 
@@ -125,7 +125,7 @@ def _plots(analysis: Analysis, name: str, partner: str, code: int) -> Row:
     colors = [series_color(index) for index in range(len(groups.labels))]
 
     def curve(value: float | str, *names: str) -> Curve:
-        return replace(trace_curve(analysis, fit_of(analysis, *names), along, holding(nobody, by, value)), band=None)
+        return replace(trace_curve(analysis, fit_of(analysis, *names), along, nobody.holding(by, value)), band=None)
 
     series = [
         Series(curve(value, partner, name), code, color, setting_text(by, value))

@@ -8,7 +8,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.arrays import Floats
-from core.cases import Predictor, Value
+from core.cases import Predictor, setting_text
 from core.diagnostics.curves import Curve
 from core.figures import Axis, Band, Color, Dash, Figure, Layer, Line, Points, Span
 from core.forms import Form
@@ -37,10 +37,6 @@ def ask_class(analysis: Analysis, form: Form) -> int:
     if len(classes) == 2:
         return analysis.design.event
     return classes.index(form.ask(Choice("class", "Class", classes[-1], classes)))
-
-
-def setting_text(name: str, value: Value) -> str:
-    return f"{name} = {value if isinstance(value, str) else wording.short(value)}"
 
 
 def heights_of(series: Sequence[Series]) -> Span:

@@ -8,13 +8,13 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Controls, Row, Text
-from core.cases import Case, Predictor, case_fields, current_case, describe_held, training_ranges
-from core.diagnostics.curves import Curve, by_reach, group_rows, holding, trace_curve
+from core.cases import Case, Predictor, case_fields, current_case, describe_held, setting_text, training_ranges
+from core.diagnostics.curves import Curve, by_reach, group_rows, trace_curve
 from core.figures import class_color, series_color
 from core.forms import Form
 from core.options import Choice
 from core.results.contract import Tab, result
-from core.results.model.curve_figures import Series, ask_class, curves_figure, heights_of, setting_text
+from core.results.model.curve_figures import Series, ask_class, curves_figure, heights_of
 
 _MOST_PANELS = 6
 _MOST_HELD_INPUTS = 4
@@ -107,7 +107,7 @@ def _one(analysis: Analysis, form: Form, name: str) -> Iterator[Block]:
     if by:
         code = ask_class(analysis, form)
         series = [
-            Series(_curve(analysis, name, holding(case, by, value)), code, series_color(index), setting_text(by, value))
+            Series(_curve(analysis, name, case.holding(by, value)), code, series_color(index), setting_text(by, value))
             for index, value in enumerate(group_rows(analysis, by).values)
         ]
     else:

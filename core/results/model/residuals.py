@@ -8,7 +8,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Table, Text, cell
-from core.diagnostics.curves import training_values
+from core.cases import training_values
 from core.diagnostics.requirements import at_maximum, is_regression, regression_of
 from core.diagnostics.residuals import Binned, bin_residuals, hosmer_lemeshow, quantile_groups
 from core.evaluation.uncertainty import SIGNIFICANT

@@ -9,7 +9,7 @@ from core import wording
 from core.analysis import Analysis
 from core.arrays import Array, Floats
 from core.blocks import Block, Cell, Row, Table, cell
-from core.cases import Case
+from core.cases import Case, training_values
 from core.encoding import Variable, term_name
 from core.figures import Axis, Boxes, Color, Figure, Rule, class_color, level_axis
 from core.parallel import map_items
@@ -61,11 +61,10 @@ def _without_each(analysis: Analysis, case: Case) -> tuple[Floats, dict[str, Flo
 
 def _stand_ins(analysis: Analysis) -> dict[str, tuple[Array, Floats]]:
     """For each predictor, a few values that stand for the training rows, and the share that each stands for."""
-    design = analysis.design
-    cells = design.encoding.read(analysis.data)
+    design, variables = analysis.design, analysis.design.encoding.variables
 
     def summarise(variable: Variable) -> tuple[Array, Floats]:
-        values = cells[variable.name][design.rows]
+        values = training_values(analysis, variable.name)
         if variable.numeric:
             middles = (np.arange(_STAND_INS) + 0.5) / _STAND_INS
             return quantiles(values, design.weights, middles), np.full(_STAND_INS, 1 / _STAND_INS)
@@ -73,7 +72,7 @@ def _stand_ins(analysis: Analysis) -> dict[str, tuple[Array, Floats]]:
         commonest = np.argsort(-counts, kind="stable")[:_STAND_INS]
         return commonest, counts[commonest] / counts[commonest].sum()
 
-    return dict(zip(cells, map_items(summarise, design.encoding.variables), strict=True))
+    return {v.name: found for v, found in zip(variables, map_items(summarise, variables), strict=True)}
 
 
 def _bars(title: str, axis: Axis, pulls: Mapping[str, float], colors: tuple[Color, Color]) -> Figure:
