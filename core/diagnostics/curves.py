@@ -30,23 +30,24 @@ def trace_curve(analysis: Analysis, fit: Fit, along: Predictor, held: Case) -> C
     """Over the range of the training rows, corrected to the population if its shares are given."""
     levels = along.variable.levels
     x = np.arange(len(levels)) if levels else np.linspace(along.low, along.high, _STEPS)
-    decision = analysis.project.decision
-
-    def corrected(probabilities: Floats) -> Floats:
-        return decision.corrected(probabilities, fit.classes, fit.priors)
-
     with np.errstate(over="ignore", invalid="ignore"):
         matrix = replace(held, encoding=fit.encoding).matrix({along.name: x})
-        probabilities = corrected(fit.predict(matrix))
-        band = fit.interval(matrix) if isinstance(fit, RegressionFit) else None
+        probabilities = analysis.project.decision.corrected(fit.predict(matrix), fit.classes, fit.priors)
+        band = corrected_interval(analysis, fit, matrix)
     if not np.isfinite(probabilities).all():
         raise Refusal("The held values are too far from the training rows to score.", Action("Reset", reset_case))
-    if band and decision.population_shares(fit.classes) is not None:
-        # There are two classes, and the low end of one goes with the high end of the other.
-        low, high = band
-        one, other = (corrected(np.column_stack([a[:, 0], b[:, 1]])) for a, b in ((low, high), (high, low)))
-        band = np.minimum(one, other), np.maximum(one, other)
     return Curve(x.astype(float), probabilities, band)
+
+
+def corrected_interval(analysis: Analysis, fit: Fit, x: Floats) -> tuple[Floats, Floats] | None:
+    """The ends of the fit's 95% intervals if it has any, corrected to the population if its shares are given."""
+    band, decision = fit.interval(x) if isinstance(fit, RegressionFit) else None, analysis.project.decision
+    if band is None or decision.population_shares(fit.classes) is None:
+        return band
+    # There are two classes, and the low end of one goes with the high end of the other.
+    pairs = (np.column_stack([first[:, 0], second[:, 1]]) for first, second in (band, band[::-1]))
+    one, other = (decision.corrected(pair, fit.classes, fit.priors) for pair in pairs)
+    return np.minimum(one, other), np.maximum(one, other)
 
 
 def by_reach(analysis: Analysis) -> tuple[str, ...]:

@@ -10,8 +10,8 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.blocks import Block, Cell, Controls, Row, Table, Text, cell
 from core.cases import Case, case_fields, current_case, reset_case, training_ranges
+from core.diagnostics.curves import corrected_interval
 from core.figures import Figure, class_color
-from core.methods.regression import RegressionFit
 from core.notes import Action, Note, Refusal, warning
 from core.plotting.regions import regions_blocks
 from core.results.contract import Tab, result
@@ -69,15 +69,8 @@ def _chance(probability: float) -> str:
 
 def _interval(analysis: Analysis, case: Case) -> Floats | None:
     """Indexed [end, class]."""
-    fit = analysis.fit
-    found = fit.interval(case.matrix()) if isinstance(fit, RegressionFit) else None
-    if found is None or np.isnan(found).all():
-        return None
-    ends = np.vstack(found)
-    if len(fit.classes) > 2:
-        return ends
-    # One class's low end goes with the other's high end, which makes pairs that sum to one and can be corrected.
-    return np.sort(analysis.corrected(np.column_stack([ends[:, 0], ends[::-1, 1]])), axis=0)
+    found = corrected_interval(analysis, analysis.fit, case.matrix())
+    return None if found is None or np.isnan(found).all() else np.vstack(found)
 
 
 def _plot(analysis: Analysis) -> list[Block]:
