@@ -1,12 +1,18 @@
-"""One-click fixes that more than one message offers."""
+"""The edits and one-click fixes that more than one result or message offers."""
 
+from collections.abc import Callable
 from typing import Any
 
-from core.notes import Action
+from core.notes import Action, Edit
 
 
 def drop_predictor(name: str) -> Action:
     return Action(f"Drop {name}", lambda project: project.without_predictor(name), flag=f"leave out {name}")
+
+
+def option_setter(option: str) -> Callable[[Any], Edit]:
+    """For an input or a drag that sets one of the current method's options."""
+    return lambda value: lambda project: project.with_option(option, value)
 
 
 def set_option(label: str, option: str, value: Any) -> Action:
@@ -14,7 +20,7 @@ def set_option(label: str, option: str, value: Any) -> Action:
         flag = f"--{option}" if value else f"--no-{option}"
     else:
         flag = f"--{option} {'auto' if value is None else value}"
-    return Action(label, lambda project: project.with_option(option, value), flag=flag)
+    return Action(label, option_setter(option)(value), flag=flag)
 
 
 def use_method(label: str, method: str) -> Action:

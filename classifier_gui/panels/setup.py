@@ -21,9 +21,10 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Controls, Field
 from core.data.dataset import Dataset, Kind
+from core.fixes import option_setter
 from core.methods import find_method
 from core.notes import Action, Edit, Refusal
-from core.options import Choice, ClassShares, Option
+from core.options import Choice, ClassShares
 from core.project import Project
 
 
@@ -119,7 +120,7 @@ class SetupPanel(QWidget):
             if isinstance(option, ClassShares):
                 yield from self._shares_fields(option, settings[option.id])
             else:
-                yield Field(option, settings[option.id], partial(_set_option, option))
+                yield Field(option, settings[option.id], option_setter(option.id))
 
     def _shares_fields(self, option: ClassShares, shares: Any) -> Iterator[Field | Action]:
         classes = self._outline.classes if self._outline else ()
@@ -127,7 +128,7 @@ class SetupPanel(QWidget):
         choices = {None: "As in the data", equal: "Equal"}
         choices.setdefault(shares, " : ".join(wording.short(share, 3) for _, share in shares or ()))
         choice = Choice(option.id, option.label, None, tuple(choices), tuple(choices.values()), help=option.help)
-        yield Field(choice, shares, partial(_set_option, option))
+        yield Field(choice, shares, option_setter(option.id))
         yield Action(f"Set {option.label.lower()}…", command="edit-shares", argument=option)
 
     def _weights_field(self, project: Project) -> Field:
@@ -135,10 +136,6 @@ class SetupPanel(QWidget):
         explanation = "A column that says how many cases each row stands for."
         choice = Choice("weights", "Weights", "", ("", *names), ("None", *names), help=explanation)
         return Field(choice, project.response.weights, _set_weights)
-
-
-def _set_option(option: Option, value: Any) -> Edit:
-    return lambda project: project.with_option(option.id, value)
 
 
 def _set_weights(name: str) -> Edit:

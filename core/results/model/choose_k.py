@@ -13,7 +13,7 @@ from core.blocks import Block, Controls, Field, Text
 from core.data.dataset import Dataset
 from core.evaluation.splits import Fold, Judge, Split
 from core.figures import Axis, Figure, Line, Points, Rule
-from core.fixes import set_option
+from core.fixes import option_setter, set_option
 from core.methods.fitting import fit_method
 from core.methods.knn import K, NearestNeighbours, best_k, candidate_ks, most_neighbours
 from core.notes import Edit, Note, Refusal, warning
@@ -24,6 +24,7 @@ from core.results.contract import Tab, result
 MOST_ROWS = 20_000
 _MOST_SHARES = 6_000_000
 _TICKS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+_set_k = option_setter(K.id)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,10 +155,6 @@ def choose_k(analysis: Analysis) -> Iterator[Block]:
             "caption",
         )
     yield from sweep.notes
-
-
-def _set_k(k: int | None) -> Edit:
-    return lambda project: project.with_option(K.id, k)
 
 
 def _advice(sweep: Sweep, errors: Floats) -> str:

@@ -12,7 +12,7 @@ from core.arrays import Floats
 from core.blocks import Block, Controls, Field, Row, Text
 from core.design import Design
 from core.figures import Axis, Band, Figure, Layer, Line, Points, Rule, log_axis, series_color
-from core.fixes import set_option
+from core.fixes import option_setter, set_option
 from core.methods import penalties
 from core.methods.penalties import PENALTY, STRENGTH, Validated
 from core.methods.regression import RegressionFit
@@ -21,6 +21,7 @@ from core.results.contract import Tab, result
 
 MOST_NAMED = 6
 MOST_DRAWN = 300
+_set_strength = option_setter(STRENGTH.id)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +89,6 @@ def penalty_path(analysis: Analysis) -> Iterator[Block]:
     else:
         text = "A strength picked from this curve has seen the rows that judge it, which flatters it a little."
         yield Note(text, fixes=(set_option("Choose it in every fit", STRENGTH.id, None),))
-
-
-def _set_strength(strength: float | None) -> Edit:
-    return lambda project: project.with_option(STRENGTH.id, strength)
 
 
 def _figure(

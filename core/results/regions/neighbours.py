@@ -11,6 +11,7 @@ from core.arrays import Floats, Ints
 from core.blocks import Block, Cell, Field, Row, Table, Text, cell
 from core.cases import Case, current_case
 from core.figures import Layer, Line, Points, Span, class_color, class_marker
+from core.fixes import option_setter
 from core.forms import Form
 from core.methods.knn import K, NearestNeighbours
 from core.notes import Action
@@ -41,7 +42,7 @@ def neighbours(analysis: Analysis) -> Iterator[Block]:
     form, case = Form(analysis, PREFIX), current_case(analysis)
     fit = analysis.fit
     assert isinstance(fit, NearestNeighbours)
-    form.add(Field(replace(K, automatic=""), fit.k, lambda k: lambda project: project.with_option(K.id, k)))
+    form.add(Field(replace(K, automatic=""), fit.k, option_setter(K.id)))
     plane = choose_plane(analysis, form, showing=case)
     vote = analysis.cached("training", ("vote", case), lambda: _vote(analysis, fit, case))
     figure = regions_figure(analysis, plane, Looks(case=True))
