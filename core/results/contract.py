@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from core.analysis import Analysis
 from core.blocks import Block
+from core.methods.contract import Fit
 from core.notes import Refusal
 
 Producer = Callable[[Analysis], Iterator[Block]]
@@ -71,6 +72,11 @@ def result(
 ) -> Callable[[Producer], Result]:
     """`applies` must be quick: it may look at the data, the classes and the method, but should not fit."""
     return lambda produce: Result(result_id, title, tab, rank, produce, applies, advanced, standard)
+
+
+def fitted_as(kind: type[Fit]) -> Test:
+    """For a result that needs this kind of fit."""
+    return lambda analysis: issubclass(analysis.method.produces, kind)
 
 
 def two_classes(analysis: Analysis) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Floats
+from core.methods.scales import SOFTMAX
 from core.progress import checkpoint
 from core.simulation.sampling import DEGREES_OF_FREEDOM, centres, scale_matrix
 from core.simulation.world import FARTHEST, Group, World
@@ -37,9 +38,7 @@ def _log_density(world: World, group: Group, points: Floats) -> Floats:
 
 def posterior(world: World, points: Floats) -> Floats:
     """The true probability of each class, indexed [row, class]."""
-    logs = log_joint(world, points)
-    joint = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return joint / joint.sum(axis=1, keepdims=True)
+    return SOFTMAX.inverse(log_joint(world, points))
 
 
 def share_within(world: World, radius: float) -> float:

@@ -19,7 +19,7 @@ from core.methods.moments import class_moments
 from core.methods.screening import is_indicator, screen_columns
 from core.notes import Action, Note, Refusal
 from core.project import Project
-from core.results.contract import Tab, result
+from core.results.contract import Tab, fitted_as, result
 
 STRICT_LEVEL = 0.001  # The test rejects so readily that it is usually read at this level.
 
@@ -53,11 +53,7 @@ def box_m(design: Design) -> BoxM:
     return BoxM(m, chi_squared, freedom, float(chdtrc(freedom, chi_squared)), logs)
 
 
-def _applies(analysis: Analysis) -> bool:
-    return issubclass(analysis.method.produces, GaussianFit)
-
-
-@result("box-m", "LDA or QDA?", Tab.MODEL, 70, applies=_applies, advanced=True)
+@result("box-m", "LDA or QDA?", Tab.MODEL, 70, applies=fitted_as(GaussianFit), advanced=True)
 def lda_or_qda(analysis: Analysis) -> Iterator[Block]:
     design = analysis.design
     test = analysis.cached("design", "box m", lambda: box_m(design))

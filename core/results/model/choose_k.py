@@ -18,7 +18,7 @@ from core.methods.fitting import fit_method
 from core.methods.knn import K, NearestNeighbours, best_k, candidate_ks, most_neighbours
 from core.notes import Edit, Note, Refusal, warning
 from core.progress import counted
-from core.results.contract import Tab, result
+from core.results.contract import Tab, fitted_as, result
 
 # The curves follow the threshold live, so they are measured on an even sample if there are more rows than this.
 MOST_ROWS = 20_000
@@ -125,7 +125,7 @@ def _for_any_k(analysis: Analysis) -> Analysis:
     return Analysis(project, analysis.cache, replace(analysis.model, options=analysis.model.options | {K.id: 1}))
 
 
-@result("choose-k", "Choose K", Tab.MODEL, 20, applies=lambda a: issubclass(a.method.produces, NearestNeighbours))
+@result("choose-k", "Choose K", Tab.MODEL, 20, applies=fitted_as(NearestNeighbours))
 def choose_k(analysis: Analysis) -> Iterator[Block]:
     base, decision = _for_any_k(analysis), analysis.project.decision
     total = analysis.design.total

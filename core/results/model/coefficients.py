@@ -14,6 +14,7 @@ from core.figures import Axis, Figure, Line, Points, Rule, Stroke, log_axis
 from core.forms import Form
 from core.methods import regression_tables as tables
 from core.methods.regression import Coefficient, RegressionFit, State
+from core.methods.screening import is_indicator
 from core.notes import Action, Edit
 from core.parallel import map_items
 from core.results.model.meaning import equations, sentence
@@ -62,7 +63,7 @@ def _round_steps(design: Design) -> dict[str, float]:
     """For each column, a power of ten that is a fair part of its range: a rise that a reader can picture."""
 
     def step(index: int) -> float:
-        if all(level is not None for _, level in design.encoding.columns[index].factors):
+        if is_indicator(design.encoding.columns[index]):
             return 1.0
         spread = float(np.ptp(design.x[:, index]))
         return 1.0 if spread == 0 or 1 <= spread < 4 else 10.0 ** math.floor(math.log10(spread / 4))
@@ -110,5 +111,5 @@ def _effects_figure(fit: RegressionFit, plotted: list[int], steps: dict[str, flo
 
 
 def _label(c: Coefficient, step: float) -> str:
-    numeric = c.column is not None and any(level is None for _, level in c.column.factors)
+    numeric = c.column is not None and not is_indicator(c.column)
     return f"{c.equation}: " * bool(c.equation) + c.term + (f" +{wording.short(step)}" if numeric else "")

@@ -23,14 +23,10 @@ from core.plotting.grid import Grid, evaluate_grid
 from core.plotting.plane import NO_SCALE, Plane, affordable_nodes
 from core.plotting.regions import describe_point, region_layers
 from core.plotting.scales import Scale, numeric_scale, zoomed
-from core.results.contract import Tab, result
+from core.results.contract import Tab, fitted_as, result
 
 
-def _is_lda(analysis: Analysis) -> bool:
-    return issubclass(analysis.method.produces, LinearDiscriminant)
-
-
-@result("discriminants", "Discriminant axes", Tab.REGIONS, 20, applies=_is_lda)
+@result("discriminants", "Discriminant axes", Tab.REGIONS, 20, applies=fitted_as(LinearDiscriminant))
 def discriminants(analysis: Analysis) -> Iterator[Block]:
     fit, form = analysis.fit, Form(analysis, "discriminants")
     assert isinstance(fit, LinearDiscriminant)

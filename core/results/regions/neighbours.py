@@ -18,7 +18,7 @@ from core.notes import Action
 from core.plotting.plane import Plane, choose_plane
 from core.plotting.regions import PREFIX, Looks, held_controls, regions_figure
 from core.plotting.rows import row_places, rows_cloud
-from core.results.contract import Tab, result
+from core.results.contract import Tab, fitted_as, result
 
 _MOST_DRAWN = 300
 _MOST_LISTED = 10
@@ -33,11 +33,7 @@ class _Vote:
     probabilities: Floats
 
 
-def _is_knn(analysis: Analysis) -> bool:
-    return issubclass(analysis.method.produces, NearestNeighbours)
-
-
-@result("neighbours", "Neighbours", Tab.REGIONS, 20, applies=_is_knn)
+@result("neighbours", "Neighbours", Tab.REGIONS, 20, applies=fitted_as(NearestNeighbours))
 def neighbours(analysis: Analysis) -> Iterator[Block]:
     form, case = Form(analysis, PREFIX), current_case(analysis)
     fit = analysis.fit
