@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+import numpy as np
+
 from core import wording
 from core.arrays import Array
 from core.notes import Action, Edit
@@ -139,6 +141,11 @@ class Axis:
     span: Span | None = None  # Fits the layers, if none is given.
     ticks: tuple[tuple[float, str], ...] | None = None
     percent: bool = False
+
+
+def separate_strokes(starts: Numbers | float, ends: Numbers) -> Array:
+    """One coordinate of a Line that joins each start to its end, and lifts the pen in between."""
+    return np.column_stack(np.broadcast_arrays(starts, ends, np.nan)).ravel()
 
 
 def level_axis(label: str, levels: Sequence[str]) -> Axis:

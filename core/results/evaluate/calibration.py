@@ -10,7 +10,7 @@ from core.arrays import Bools
 from core.blocks import Block, Cell, Row, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Calibration, Sweep, calibration
-from core.figures import Axis, Figure, Layer, Line, Points, class_color, class_marker
+from core.figures import Axis, Figure, Layer, Line, Points, class_color, class_marker, separate_strokes
 from core.forms import Form
 from core.options import Choice, Number
 from core.plotting.thresholds import DIAGONAL, UNIT
@@ -53,8 +53,7 @@ def _is_off(binned: Calibration) -> Bools:
 
 
 def _layers(binned: Calibration, code: int) -> list[Layer]:
-    color, gaps = class_color(code), np.full(len(binned.cases), np.nan)
-    whiskers = np.column_stack([binned.low, binned.high, gaps]).ravel()
+    color, whiskers = class_color(code), separate_strokes(binned.low, binned.high)
     return [
         DIAGONAL,
         Line(np.repeat(binned.predicted, 3), whiskers, color=color, width=1.5, opacity=0.6),

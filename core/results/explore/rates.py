@@ -10,7 +10,7 @@ from core.arrays import Floats
 from core.blocks import Block, Cell, Table, cell
 from core.data.dataset import Kind
 from core.evaluation.uncertainty import exact_interval
-from core.figures import Axis, Boxes, Figure, Layer, Line, Points, Rule, class_color, class_marker
+from core.figures import Axis, Boxes, Figure, Layer, Line, Points, Rule, class_color, class_marker, separate_strokes
 from core.forms import Form
 from core.notes import Incomplete
 from core.options import Flag, Number
@@ -59,7 +59,7 @@ def _figure(bins: Bins, name: str, shown: dict[int, str], overall: Floats, capti
     top, lane = 0.0, 0.7 / len(shown)
     for index, (code, label) in enumerate(shown.items()):
         rates, intervals, color = bins.rates[:, code], _intervals(bins, code), class_color(code)
-        ends = np.column_stack([intervals, np.full(len(rates), np.nan)]).ravel()
+        ends = separate_strokes(*intervals.T)
         top, label = max(top, float(intervals.max())), label if len(shown) > 1 else ""
         if numeric:
             at, rates = bins.centres[~np.isnan(bins.centres)], rates[~np.isnan(bins.centres)]

@@ -10,7 +10,7 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Row, Text
 from core.design import Design
-from core.figures import Axis, Figure, Line, Points, Rule, Stroke, log_axis
+from core.figures import Axis, Figure, Line, Points, Rule, Stroke, log_axis, separate_strokes
 from core.forms import Form
 from core.methods import regression_tables as tables
 from core.methods.regression import Coefficient, RegressionFit, State
@@ -90,11 +90,10 @@ def _effects_figure(fit: RegressionFit, plotted: list[int], steps: dict[str, flo
         sizes = np.clip(sizes / math.log(10), -WIDEST_LOG_RATIO, WIDEST_LOG_RATIO)
         x = log_axis("Odds ratio", 10 ** min(0, np.nanmin(sizes)), 10 ** max(0, np.nanmax(sizes)))
     heights = -np.arange(len(shown), dtype=float)
-    lifted = np.full(len(shown), np.nan)
     marked = np.array(plotted) == selected
     layers = [
         Rule("x", 0),
-        Line(np.column_stack([sizes[:, 1:], lifted]).ravel(), np.repeat(heights, 3), color="muted"),
+        Line(separate_strokes(sizes[:, 1], sizes[:, 2]), np.repeat(heights, 3), color="muted"),
         Points(sizes[~marked, 0], heights[~marked], color="ink", size=8),
         Points(sizes[marked, 0], heights[marked], size=12),
     ]

@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.cases import Predictor, setting_text
 from core.diagnostics.curves import Curve
-from core.figures import Axis, Band, Color, Dash, Figure, Layer, Line, Points, Span
+from core.figures import Axis, Band, Color, Dash, Figure, Layer, Line, Points, Span, separate_strokes
 from core.forms import Form
 from core.options import Choice
 from core.plotting.plane import predictor_scale
@@ -86,7 +86,7 @@ def _line_layers(series: Series) -> Iterator[Layer]:
 def _level_layers(series: Series, shift: float) -> Iterator[Layer]:
     x, color = series.curve.x + shift, series.color
     if ends := series.ends():
-        yield Line(x.repeat(3), np.column_stack([*ends, np.full(len(x), np.nan)]).ravel(), color=color)
+        yield Line(x.repeat(3), separate_strokes(*ends), color=color)
     heights = series.curve.probabilities[:, series.code]
     size = 9 if len(x) <= 12 else 5
     yield Points(x, heights, color=color, label=series.label, size=size, hollow=series.dash != "solid")

@@ -11,7 +11,7 @@ from core.blocks import Block, Row, Table, Text, cell
 from core.diagnostics.importance import SHUFFLES, Importance, permutation_importance
 from core.evaluation.splits import Judge, judge_on
 from core.evaluation.uncertainty import Z_95
-from core.figures import Axis, Boxes, Figure, Line, Points, Rule, level_axis
+from core.figures import Axis, Boxes, Figure, Line, Points, Rule, level_axis, separate_strokes
 from core.forms import Form
 from core.notes import Note
 from core.options import Number
@@ -55,7 +55,7 @@ def _verdict(found: Importance, order: Ints) -> str:
 def _figure(found: Importance, shown: Ints) -> Figure:
     rises, places = found.rises[shown], np.arange(len(shown))
     means, reach = rises.mean(axis=1), Z_95 * found.errors[shown]
-    intervals = np.column_stack([means - reach, means + reach, np.full(len(shown), np.nan)]).ravel()
+    intervals = separate_strokes(means - reach, means + reach)
     layers = [
         Boxes(np.minimum(means, 0), np.maximum(means, 0), places - 0.3, places + 0.3, opacity=0.55),
         Line(intervals, places.repeat(3), color="ink", width=1.2),

@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.arrays import Floats, Ints
 from core.blocks import Block, Cell, Field, Row, Table, Text, cell
 from core.cases import Case, current_case
-from core.figures import Layer, Line, Points, Span, class_color, class_marker
+from core.figures import Layer, Line, Points, Span, class_color, class_marker, separate_strokes
 from core.fixes import option_setter
 from core.forms import Form
 from core.methods.knn import K, NearestNeighbours
@@ -86,10 +86,7 @@ def _layers(analysis: Analysis, fit: NearestNeighbours, case: Case, plane: Plane
     yield Points(x, y, color="ink", hollow=True, size=14, label="Neighbour")
     if not plane.is_curve:
         centre = [scale.position(case[scale.name]) for scale in (plane.x, plane.y)]
-        across, up = (
-            np.column_stack(np.broadcast_arrays(start, ends, np.nan)).ravel()
-            for start, ends in zip(centre, (x, y), strict=True)
-        )
+        across, up = separate_strokes(centre[0], x), separate_strokes(centre[1], y)
         yield Line(across, up, color="ink", width=1, opacity=0.55)
         terms = [fit.encoding.columns[column].term for column in fit.space.kept]
         if sorted(terms) == sorted((name,) for name in plane.names) and not (plane.x.levels or plane.y.levels):
