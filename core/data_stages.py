@@ -160,6 +160,11 @@ class DataStages:
         return self.cached("data", ("weights", name), lambda: np.nan_to_num(read_weights(self.data, name)))
 
     @property
+    def class_counts(self) -> Floats:
+        """The total weight of each class in `data`, held-out and incomplete rows included."""
+        return np.bincount(self.classes.values + 1, self.weights)[1:].astype(float)
+
+    @property
     def held_weights(self) -> Floats:
         """How much of each row a holdout or a rule keeps from the fit."""
 

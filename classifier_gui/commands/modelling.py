@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
@@ -66,8 +65,7 @@ def reference_levels(window: "Window", _: None) -> None:
 @command("edit-shares")
 def edit_shares(window: "Window", option: Option) -> None:
     def shares(analysis: Analysis) -> dict[str, float]:
-        classes = analysis.classes
-        counts = np.bincount(classes.values + 1, analysis.weights)[1:]
+        classes, counts = analysis.classes, analysis.class_counts
         given = dict(analysis.model.options.get(option.id) or ())
         return {name: given.get(name, float(n / counts.sum())) for name, n in zip(classes.levels, counts, strict=True)}
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from classifier_gui import theme
@@ -38,8 +37,7 @@ class _Outline:
 
 def _outline(analysis: Analysis) -> _Outline:
     with suppress(Refusal):
-        classes, event = analysis.classes, analysis.event
-        counts = np.bincount(classes.values + 1, analysis.weights)[1:]
+        classes, event, counts = analysis.classes, analysis.event, analysis.class_counts
         if counts.sum() > 0:
             return _Outline(analysis.data, classes.levels, event, float(counts[event] / counts.sum()))
     return _Outline(analysis.data)
