@@ -2,19 +2,17 @@
 
 import argparse
 import math
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from classifier_gui.subcommands.preparing import add_step_flags, with_steps
+from classifier_gui.subcommands.preparing import add_step_flags, parse_rule, with_steps
 from classifier_gui.subcommands.reading import add_reading_flags, load_table
 from core import wording
 from core.analysis import Analysis
 from core.cache import Cache
-from core.data.condition import Condition, Operator
 from core.data.dataset import Dataset, label_key
 from core.encoding import Term
 from core.evaluation.decision import THRESHOLD, Decision
@@ -175,10 +173,3 @@ def chosen_splits(args: argparse.Namespace, training: Dataset) -> list[Split]:
     elif args.test_where:
         splits.append(replace(split, judge=Judge.RULE, rule=parse_rule(args.test_where)))
     return splits
-
-
-def parse_rule(text: str) -> Condition:
-    found = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
-    if not found:
-        raise Refusal(f'“{text}” is not a rule. Write a column, a comparison and a value, as in "Year >= 2005".')
-    return Condition(found[1], cast(Operator, found[2].replace("==", "=")), (found[3],))

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from classifier_gui.subcommands import Output, Subcommand
 from classifier_gui.subcommands.reading import add_reading_flags, read_options
+from classifier_gui.subcommands.saved import add_project_flags, saved_project
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Text, cell
-from core.notes import Refusal
-from core.options import Number
-from core.project import Project
+from core.evaluation.decision import THRESHOLD
 
 if TYPE_CHECKING:
     from core.scoring.new_rows import Scoring
@@ -23,19 +22,19 @@ ROWS_SHOWN = 20
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="a .clab file")
+    add_project_flags(parser)
     add_reading_flags(parser)
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the scored rows to a .csv or .xlsx file")
-    parser.add_argument("--model", metavar="NAME", help="one of the project's models, if not the one on show")
     parser.add_argument("--threshold", type=float, metavar="T", help="in place of the project's")
 
 
 def run(args: argparse.Namespace) -> Output:
     from core.scoring.new_rows import Scoring
-    from core.storage.project_file import load_project
 
-    analysis = Analysis(_adjusted(load_project(args.project), args))
-    scoring = Scoring(analysis, args.data, read_options(args))
+    project = saved_project(args)
+    if args.threshold is not None:
+        project = project.with_threshold(replace(THRESHOLD, label="The threshold").checked(args.threshold))
+    scoring = Scoring(Analysis(project), args.data, read_options(args))
     kept: list[Predictions] = []
 
     def batches() -> Iterator[tuple[Any, "Predictions"]]:
@@ -51,17 +50,6 @@ def run(args: argparse.Namespace) -> Output:
         for _ in batches():
             pass
     return Output(lambda: _blocks(scoring, kept[0], args.out), lambda: _facts(scoring, kept), scoring.notes())
-
-
-def _adjusted(project: Project, args: argparse.Namespace) -> Project:
-    names = [model.name for model in project.models]
-    if args.model is not None:
-        if args.model not in names:
-            raise Refusal(f"{args.project.name} has no model “{args.model}”. {wording.suggestion(args.model, names)}")
-        project = replace(project, current=args.model)
-    if args.threshold is not None:
-        project = project.with_threshold(Number("threshold", "The threshold", 0.5, 0, 1).checked(args.threshold))
-    return project
 
 
 def _blocks(scoring: "Scoring", first: "Predictions", out: Path | None) -> Iterator[Block]:

@@ -1,12 +1,14 @@
 """Flags that add preparation steps. The steps run in the order of the flags."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from core import wording
 from core.data import steps
+from core.data.condition import Condition, Operator
 from core.data.dataset import Column, Dataset, Kind, label_key
 from core.data.preparation import Step, prepare
 from core.data.steps.cutting import QUANTILE_NAMES
@@ -58,9 +60,14 @@ def _cut(_: Dataset, column: str, *where: str) -> Step:
     return steps.Cut(column, column, tuple(sorted(_number(word, wanted) for word in where)))
 
 
-def _filter(data: Dataset, rule: str) -> Step:
-    from classifier_gui.subcommands.modelling import parse_rule
+def parse_rule(text: str) -> Condition:
+    found = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
+    if not found:
+        raise Refusal(f'“{text}” is not a rule. Write a column, a comparison and a value, as in "Year >= 2005".')
+    return Condition(found[1], cast(Operator, found[2].replace("==", "=")), (found[3],))
 
+
+def _filter(data: Dataset, rule: str) -> Step:
     condition = parse_rule(rule)
     return steps.Filter(replace(condition, values=_levels(data[condition.column], condition.values)))
 
