@@ -12,7 +12,8 @@ from classifier_gui import theme
 from classifier_gui.dialogs.base import choose_destination
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, button, column, label, row, styled
+from classifier_gui.widgets.basic import STRETCH, button, column, label, row
+from classifier_gui.widgets.buttons import segment
 from core import wording
 from core.analysis import Analysis
 from core.export.code import LANGUAGES, Code, Language, code_for, save_code, usual_name
@@ -50,20 +51,15 @@ class CodeDialog(QDialog):
         self._offer("", "")
 
     def _segment(self, language: Language) -> QToolButton:
-        segment = styled(QToolButton(), "segment")
-        segment.setText(language.label)
-        segment.setCheckable(True)
-        segment.setAutoExclusive(True)
-        segment.setMinimumWidth(64)
-        segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        segment.setChecked(language is self._language)
-        segment.clicked.connect(partial(self._choose, language))
-        return segment
+        made = segment(language.label, partial(self._choose, language), exclusive=True)
+        made.setMinimumWidth(64)
+        made.setChecked(language is self._language)
+        return made
 
     def _writer(self) -> "partial[Code]":
         return partial(code_for, language=self._language)
 
-    def _choose(self, language: Language, _checked: bool = False) -> None:
+    def _choose(self, language: Language) -> None:
         self._language = language
         self._offer("", "")
         self._feed.compute = self._writer()

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import ElidedLabel, Picker, Veil, button, label, literal, row, styled
+from classifier_gui.widgets.buttons import menu_button
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis
@@ -57,8 +58,7 @@ class Toolbar(QWidget):
         self.judge = Picker("Judged on")
         self.judge.picked.connect(self._choose_judge)
         self.details = button("", lambda: workspace.perform(Action("", command="edit-split")), "link")
-        export = styled(QPushButton("Export"), "menu")
-        export.setMenu(exports)
+        export = menu_button("Export", exports)
         tools = row(*map(_tool, actions), spacing=2)
         layout = row(
             tools,

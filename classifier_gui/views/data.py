@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
 from classifier_gui.views.rows import RowsPage, add_step_entries
-from classifier_gui.widgets.basic import STRETCH, ElidedLabel, Veil, button, column, holder, row, scrolling, styled
+from classifier_gui.widgets.basic import STRETCH, ElidedLabel, Veil, button, column, holder, row, scrolling
+from classifier_gui.widgets.buttons import menu_button, segment
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block
@@ -40,9 +40,10 @@ class DataTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self.rows, self.blocks = RowsPage(workspace), BlockList(workspace)
-        self.segments = {page: self._segment(page) for page in _TITLES}
-        self.prepare = QPushButton("Prepare     ")  # The spaces are room for the menu's arrow.
-        self.prepare.setMenu(menu := QMenu(self.prepare))
+        self.segments = {
+            page: segment(text, partial(self._open, page), exclusive=True) for page, text in _TITLES.items()
+        }
+        self.prepare = menu_button("Prepare", menu := QMenu(self))
         menu.aboutToShow.connect(self._fill_menu)
 
         self.notice = ElidedLabel()
@@ -72,14 +73,6 @@ class DataTab(QWidget):
         self.rows.show_selection(selection)
         self._open(ROWS)
 
-    def _segment(self, page: str) -> QToolButton:
-        segment = styled(QToolButton(), "segment")
-        segment.setCheckable(True)
-        segment.setAutoExclusive(True)
-        segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        segment.clicked.connect(lambda: self._open(page))
-        return segment
-
     def _open(self, page: str) -> None:
         self._workspace.look(lambda project: project.showing(Tab.DATA, page))
 
@@ -94,8 +87,8 @@ class DataTab(QWidget):
         project = self._workspace.project
         page, notes = _page_on_show(project), project.data.notes
         counts = {steps.id: len(project.steps), reading.id: len(notes)}
-        for name, segment in self.segments.items():
-            segment.setText(f"{_TITLES[name]} ({counts[name]:,})" if counts.get(name) else _TITLES[name])
+        for name, each in self.segments.items():
+            each.setText(f"{_TITLES[name]} ({counts[name]:,})" if counts.get(name) else _TITLES[name])
         self.segments[reading.id].setVisible(bool(notes) or page == reading.id)
         self.segments[page].setChecked(True)
         self._pages.setCurrentWidget(self.rows if page == ROWS else self._area)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from classifier_gui import theme
 from classifier_gui.dialogs.report_note import NoteDialog
@@ -26,6 +26,7 @@ from classifier_gui.widgets.basic import (
     styled,
     tooltip,
 )
+from classifier_gui.widgets.buttons import menu_button
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.notes import Action
@@ -99,8 +100,8 @@ class ReportTab(QWidget):
         self._down = icon_button("arrow-down", "Move down", partial(self._step, 1))
         self._edit = icon_button("pencil-simple", "Edit the text", self._edit_text)
         self._remove = icon_button("trash", "Remove", self._remove_item)
-        adders = _menu_button("Add result", self.results), button("Add note", self._add_note)
-        bar = row(*adders, self._reset, STRETCH, _menu_button("Export report", exports), margin=(2 * GAP, GAP))
+        adders = menu_button("Add result", self.results), button("Add note", self._add_note)
+        bar = row(*adders, self._reset, STRETCH, menu_button("Export report", exports), margin=(2 * GAP, GAP))
         tools = row(self._up, self._down, self._edit, STRETCH, self._remove, margin=4)
         side = holder(column(self.outline, tools, spacing=0, margin=GAP))
         side.setFixedWidth(theme.current().px(200))
@@ -228,10 +229,3 @@ class ReportTab(QWidget):
         if start > 0 and end != start:
             items.insert(end - 1, items.pop(start - 1))
             self._change(items, "Reorder the report", end)
-
-
-def _menu_button(text: str, menu: QMenu) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setMenu(menu)
-    made.setStyleSheet("QPushButton { padding-right: 24px; }")
-    return made
