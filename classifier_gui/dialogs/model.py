@@ -1,10 +1,11 @@
 """Dialogs that refine the model: the order of the classes, interactions, reference levels and priors."""
 
-from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.widgets.basic import STRETCH, Picker, button, column, label, named, row, scrolling
 from classifier_gui.widgets.number import NumberBox
+from classifier_gui.widgets.order_list import OrderList
 from classifier_gui.workspace import Workspace
 from core.data.dataset import Dataset, Kind
 from core.options import Number, Option
@@ -16,21 +17,14 @@ class OrderDialog(FormDialog):
         intro = "Put the lowest class at the top. Drag them, or use the buttons."
         super().__init__(parent, f"Order of {workspace.project.response.column}", intro)
         self._workspace = workspace
-        self.classes = named(QListWidget(), "Classes")
-        self.classes.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.classes.addItems(classes)
-        self.classes.setCurrentRow(0)
-        moves = column(button("Move up", lambda: self._move(-1)), button("Move down", lambda: self._move(1)), STRETCH)
+        self.classes = named(OrderList(), "Classes")
+        self.classes.offer(classes)
+        move = self.classes.move_current
+        moves = column(button("Move up", lambda: move(-1)), button("Move down", lambda: move(1)), STRETCH)
         self.form.addRow(row(self.classes, moves))
 
-    def _move(self, step: int) -> None:
-        place = self.classes.currentRow()
-        if 0 <= place + step < self.classes.count():
-            self.classes.insertItem(place + step, self.classes.takeItem(place))
-            self.classes.setCurrentRow(place + step)
-
     def apply(self) -> None:
-        order = tuple(self.classes.item(index).text() for index in range(self.classes.count()))
+        order = self.classes.labels()
         self._workspace.edit(lambda project: project.with_response(order=order), "Order the classes")
 
 

@@ -1,9 +1,11 @@
 """Forms for the steps on the levels of a categorical column."""
 
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QPushButton, QSpinBox
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from classifier_gui.dialogs.levels import LevelPicker
 from classifier_gui.dialogs.steps.form import StepForm, choose
+from classifier_gui.widgets.basic import button, row
+from classifier_gui.widgets.order_list import OrderList
 from core import wording
 from core.data.dataset import Kind
 from core.data.kinds import with_levels_first
@@ -22,44 +24,20 @@ class OrderForm(StepForm):
 
     def build(self, column: str) -> None:
         super().build(column)
-        self.order = self.add("Order", QListWidget())
-        self.order.setUniformItemSizes(True)
-        self.order.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.order.model().rowsMoved.connect(self.changed)
-        self.up, self.down = QPushButton("Up", autoDefault=False), QPushButton("Down", autoDefault=False)
-        self.up.clicked.connect(self._move_up)
-        self.down.clicked.connect(self._move_down)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.up)
-        buttons.addWidget(self.down)
-        self.form.addRow("", buttons)
+        self.order = self.add("Order", OrderList())
+        self.order.reordered.connect(self.changed)
+        move = self.order.move_current
+        self.up, self.down = button("Up", lambda: move(-1)), button("Down", lambda: move(1))
+        self.form.addRow("", row(self.up, self.down))
 
     def follow_column(self) -> None:
-        self._list(self.chosen.levels)
+        self.order.offer(self.chosen.levels)
 
     def load(self, step: OrderLevels) -> None:
-        self._list(with_levels_first(self.chosen.take(slice(0)), step.order).levels)
+        self.order.offer(with_levels_first(self.chosen.take(slice(0)), step.order).levels)
 
     def step(self) -> Step:
-        return OrderLevels(self.chosen.name, tuple(self.order.item(row).text() for row in range(self.order.count())))
-
-    def _list(self, levels: tuple[str, ...]) -> None:
-        self.order.clear()
-        self.order.addItems(levels)
-        self.order.setCurrentRow(0)
-
-    def _move_up(self) -> None:
-        self._move(-1)
-
-    def _move_down(self) -> None:
-        self._move(1)
-
-    def _move(self, places: int) -> None:
-        row = self.order.currentRow()
-        if row >= 0 and 0 <= row + places < self.order.count():
-            self.order.insertItem(row + places, self.order.takeItem(row))
-            self.order.setCurrentRow(row + places)
-            self.changed.emit()
+        return OrderLevels(self.chosen.name, self.order.labels())
 
 
 class MergeForm(StepForm):
