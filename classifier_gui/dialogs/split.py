@@ -40,19 +40,14 @@ class SplitDialog(FormDialog):
             self.form.addRow("Column", picker)
             self._readers["column"] = picker.value
         if judge is Judge.RULE:
-            self._rule = ConditionEditor(data, split.rule)
-            self._rule.changed.connect(self._check_rule)
-            self.form.addRow(self._rule)
-            self._readers["rule"] = self._rule.condition
-            self._check_rule()
+            rule = ConditionEditor(data, split.rule)
+            self.form.addRow(rule)
+            self._readers["rule"] = rule.condition
 
     def _ask(self, option: Number) -> None:
         box = NumberBox(option)
         self.form.addRow(option.label, box)
         self._readers[option.id] = box.committed
-
-    def _check_rule(self) -> None:
-        self.ok.setEnabled(self._rule.condition() is not None)
 
     def apply(self) -> None:
         values = {name: read() for name, read in self._readers.items()}
