@@ -10,12 +10,12 @@ from classifier_gui.commands import command
 from classifier_gui.dialogs.base import choose_file, message_box
 from core import __version__
 from core.samples import find_sample
+from core.storage import SUFFIX
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
 
 Key = QKeySequence.StandardKey
-PROJECT_SUFFIX = ".clab"
 
 
 @command("open", "&Open…", menu="File", rank=10, shortcut=Key.Open, icon="folder-open", needs_project=False)
@@ -23,11 +23,11 @@ def open_file(window: "Window", path: Path | None) -> None:
     if path is None:
         from core.data.reading import FILE_SUFFIXES
 
-        patterns = " ".join(f"*{suffix}" for suffix in (PROJECT_SUFFIX, *FILE_SUFFIXES))
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *FILE_SUFFIXES))
         filters = [f"Tables and projects ({patterns})", "All files (*)"]
         choose_file(window, "Open", filters, lambda chosen: window.run_command("open", chosen))
     else:
-        window.run_command("open-project" if path.suffix.lower() == PROJECT_SUFFIX else "import-table", path)
+        window.run_command("open-project" if path.suffix.lower() == SUFFIX else "import-table", path)
 
 
 @command("open-sample", needs_project=False)

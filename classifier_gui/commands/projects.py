@@ -15,6 +15,7 @@ from classifier_gui.dialogs.base import choose_destination, message_box
 from core import wording
 from core.data.dataset import Dataset
 from core.project import Project
+from core.storage import SUFFIX
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
@@ -40,7 +41,6 @@ def save(window: "Window", then: Callable[[], None] | None) -> None:
 
 @command("save-as", "Save &as…", menu="File", rank=120, shortcut="Ctrl+Shift+S")
 def save_as(window: "Window", then: Callable[[], None] | None) -> None:
-    from core.storage.project_file import SUFFIX
 
     workspace = window.workspace
     stem = (workspace.path or Path(workspace.project.data.name)).stem

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from classifier_gui.commands import command
+from classifier_gui.commands.exporting import TABLE_FILES
 from classifier_gui.commands.importing import Import, choose_table
 from classifier_gui.dialogs.base import choose_destination
 from core.analysis import Analysis
@@ -14,8 +15,6 @@ from core.notes import Refusal
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
-
-KINDS = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 
 
 @command("score-file", "&Score a file…", menu="Model", rank=410)
@@ -38,7 +37,9 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
         return options
 
     def ask_where(options: ReadOptions) -> None:
-        choose_destination(window, "Save the scored rows", f"{source.stem} scored", KINDS, partial(write, options))
+        choose_destination(
+            window, "Save the scored rows", f"{source.stem} scored", TABLE_FILES, partial(write, options)
+        )
 
     def write(options: ReadOptions, target: Path) -> None:
         def work() -> list[Block]:
@@ -75,4 +76,4 @@ def export_out_of_fold(window: "Window", _: None) -> None:
         )
 
     stem = f"{Path(window.workspace.project.data.name).stem} out-of-fold"
-    choose_destination(window, "Export the rows with their predictions", stem, KINDS, export)
+    choose_destination(window, "Export the rows with their predictions", stem, TABLE_FILES, export)

@@ -16,6 +16,7 @@ from core.lessons import editing
 from core.lessons.catalogue import bundled_lessons
 from core.notes import Refusal
 from core.project import LessonStep
+from core.storage import SUFFIX
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
@@ -80,7 +81,7 @@ def remove_step(window: "Window", _: None) -> None:
 
 @command("save-student-copy", "Save a &copy for students…", menu="Teach", rank=210)
 def save_student_copy(window: "Window", _: None) -> None:
-    from core.storage.project_file import SUFFIX, save_project
+    from core.storage.project_file import save_project
 
     copy = editing.student_copy(window.workspace.project)
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
+from classifier_gui.models.table import ROOT, Index
 from classifier_gui.widgets.basic import tooltip
 from core import wording
 from core.arrays import Ints
 from core.data.dataset import Column, Dataset, Kind
-
-Index = QModelIndex | QPersistentModelIndex
 
 MISSING = "missing"
 _DIGITS = 6
@@ -21,7 +20,6 @@ _SAMPLED_CELLS = 500
 _LONGEST_TEXT = 300
 _TEXT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_ROOT = QModelIndex()
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +75,10 @@ class GridModel(QAbstractTableModel):
         self.rows = rows
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows.data.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

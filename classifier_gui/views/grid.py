@@ -8,8 +8,9 @@ from PySide6.QtGui import QFontMetrics, QIcon, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from classifier_gui import theme
-from classifier_gui.models.grid import MISSING, GridModel, GridRows, Index
+from classifier_gui.models.grid import MISSING, GridModel, GridRows
 from classifier_gui.models.predictors import KIND_ICONS
+from classifier_gui.models.table import Index
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import styled
 from core.arrays import Ints

@@ -14,8 +14,6 @@ from core.storage.codec import Malformed
 from core.storage.document import DOCUMENT, TooNew, read_document, write_document
 from core.storage.tables import write_table
 
-SUFFIX = ".clab"
-
 _ALWAYS_UNPACKED = 16 << 20
 _MOST_INFLATION = 50
 _BYTES_PER_JSON_BYTE = 30  # At worst, once it is parsed into Python's objects.
