@@ -41,16 +41,11 @@ class Theme:
         return color
 
     def font(self, size: str = "body", strong: bool = False) -> QFont:
-        font = QFont(_font_family())
-        font.setPixelSize(self.px(_TYPE_SIZES[size]))
-        font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
-        return font
+        return QFont(_font(self.px(_TYPE_SIZES[size]), strong, even_digits=False))
 
     def number_font(self, size: str = "body", strong: bool = False) -> QFont:
         """Digits of equal width, which line up in columns and hold still while they change."""
-        font = self.font(size, strong)
-        font.setFeature(QFont.Tag("tnum"), 1)
-        return font
+        return QFont(_font(self.px(_TYPE_SIZES[size]), strong, even_digits=True))
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
@@ -112,6 +107,17 @@ def _font_family() -> str:
     for path in asset("fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(path))
     return "Inter"
+
+
+@cache
+def _font(pixels: int, strong: bool, even_digits: bool) -> QFont:
+    """Copies of one font share its lookup in the font database, which every cell of a table would repeat."""
+    font = QFont(_font_family())
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    if even_digits:
+        font.setFeature(QFont.Tag("tnum"), 1)
+    return font
 
 
 def icon(name: str, role: str = "muted") -> QIcon:

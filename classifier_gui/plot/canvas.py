@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401 - pyqtgraph uses whichever Qt binding is already imported
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from classifier_gui.plot import layers
@@ -18,6 +18,7 @@ from core.figures import Figure, Image, Layer, Span
 
 PADDING = 0.04
 RIGHT_MARGIN = 20
+KEEP_PIXELS = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -66,8 +67,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             if id(layer) in kept:
                 item = unchanged[id(layer)]
                 # A layer that outlives a frame is likely to outlive many, so its pixels are worth keeping.
-                if isinstance(layer, Image) or layers.extent(layer, "x").size > 50:
-                    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+                # Setting the mode again would throw them away.
+                if item.cacheMode() != KEEP_PIXELS and (
+                    isinstance(layer, Image) or layers.extent(layer, "x").size > 50
+                ):
+                    item.setCacheMode(KEEP_PIXELS)
             else:
                 reusable = next((index for index, (old, _) in enumerate(spare) if type(old) is type(layer)), None)
                 item = layers.draw(layer, None if reusable is None else spare.pop(reusable)[1], theme)
@@ -128,10 +132,6 @@ def paint_figure(figure: Figure, painter: QPainter, target: QRectF, size: tuple[
     canvas.show_figure(figure, theme)
     scene = canvas.scene()
     scene.prepareForPaint()
-    for item in scene.items():
-        # Points as paths, not sprites. That is slow, and only vector formats need it.
-        if hasattr(item, "setExportMode") and not isinstance(painter.device(), QImage):
-            item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(target, theme.color("surface"))

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPixmapCache, QWheelEvent
 
 from classifier_gui import theme
 from classifier_gui.plot.canvas import Canvas
@@ -14,6 +14,7 @@ from core.figures import Figure, Handle, Rule, Span, Stroke
 REACH_PIXELS = 10
 ZOOM_PER_NOTCH = 0.85
 ZOOM_SETTLE_MS = 60
+KEPT_PIXELS_KB = 128 << 10  # For unchanged layers. Qt's own limit would hold only one on a large screen.
 Cursor = Qt.CursorShape
 
 
@@ -22,6 +23,7 @@ class InteractivePlot(Canvas):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        QPixmapCache.setCacheLimit(KEPT_PIXELS_KB)
         self._workspace = workspace
         self._grabbed: Rule | Handle | None = None
         self._pressed: QPointF | None = None

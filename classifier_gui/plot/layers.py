@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
+from classifier_gui.plot.markers import Markers
 from classifier_gui.theme import Theme
 from core.arrays import Floats
 from core.figures import Band, Boxes, Caption, Dash, Handle, Image, Layer, Line, Marker, Numbers, Points, Rule
@@ -77,21 +78,18 @@ def draw(layer: Layer, item: Any, theme: Theme) -> QGraphicsItem:
 
 @draw.register
 def _points(layer: Points, item: Any, theme: Theme) -> QGraphicsItem:
-    item = item or pg.ScatterPlotItem(antialias=True)
-    item.setPen(pen(theme, layer, 1.3) if layer.hollow else _NO_PEN, update=False)
-    item.setBrush(QBrush() if layer.hollow else brush(theme, layer), update=False)
-    item.setSymbol(SYMBOLS[layer.marker], update=False)
-    item.setSize(layer.size * theme.scale, update=False)
-    item.setData(x=floats(layer.x), y=floats(layer.y))
+    item = item or Markers()
+    rim, fill = (pen(theme, layer, 1.3), QBrush()) if layer.hollow else (_NO_PEN, brush(theme, layer))
+    item.set(floats(layer.x), floats(layer.y), SYMBOLS[layer.marker], layer.size * theme.scale, rim, fill)
     return item
 
 
 @draw.register
 def _handle(layer: Handle, item: Any, theme: Theme) -> QGraphicsItem:
-    item = item or pg.ScatterPlotItem(antialias=True)
+    item = item or Markers()
     rim = pg.mkPen(theme.color("surface"), width=theme.px(2))
     size, symbol = (layer.size + 2) * theme.scale, SYMBOLS[layer.marker]
-    item.setData(x=[layer.x], y=[layer.y], pen=rim, brush=brush(theme, layer), size=size, symbol=symbol)
+    item.set(floats([layer.x]), floats([layer.y]), symbol, size, rim, brush(theme, layer))
     return item
 
 

@@ -1,6 +1,6 @@
 """A layout that sets its items in a line and wraps them like words."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
 from classifier_gui.theme import GAP
@@ -10,12 +10,17 @@ class Flow(QLayout):
     def __init__(self, across: int = 2 * GAP, down: int = GAP) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
+        self._sized: list[tuple[QLayoutItem, QSize]] | None = None  # Qt asks for places many times in one layout.
         self._across, self._down = across, down
         self.setContentsMargins(0, 0, 0, 0)
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
         self.invalidate()
+
+    def invalidate(self) -> None:
+        self._sized = None
+        super().invalidate()
 
     def count(self) -> int:
         return len(self._items)
@@ -24,6 +29,7 @@ class Flow(QLayout):
         return self._items[index] if 0 <= index < len(self._items) else None
 
     def takeAt(self, index: int) -> QLayoutItem | None:
+        self._sized = None
         return self._items.pop(index) if 0 <= index < len(self._items) else None
 
     def expandingDirections(self) -> Qt.Orientation:
@@ -48,13 +54,14 @@ class Flow(QLayout):
             item.setGeometry(place.translated(rect.topLeft()))
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
-        sized = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
-        line_height = max((size.height() for _, size in sized), default=0)
+        if self._sized is None:
+            self._sized = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
+        line_height = max((size.height() for _, size in self._sized), default=0)
         places, x, y = [], 0, 0
-        for item, size in sized:
+        for item, size in self._sized:
             if x and x + size.width() > width:
                 x, y = 0, y + line_height + self._down
-            size.setWidth(min(size.width(), width))
-            places.append((item, QRect(QPoint(x, y + (line_height - size.height()) // 2), size)))
-            x += size.width() + self._across
+            place = QRect(x, y + (line_height - size.height()) // 2, min(size.width(), width), size.height())
+            places.append((item, place))
+            x += place.width() + self._across
         return places
