@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core.evaluation.facts import assessment_facts
-
 from classifier_gui.subcommands import Output, Subcommand
 from classifier_gui.subcommands.modelling import (
     add_analysis_flags,
@@ -22,6 +20,7 @@ from core.cache import Cache
 from core.encoding import term_name
 from core.evaluation.comparison import Comparison, compare, methods_that_apply
 from core.evaluation.differences import TESTABLE, best_of, difference, fold_count, spread
+from core.evaluation.facts import assessment_facts
 from core.evaluation.metrics import METRICS, Metric, applicable
 from core.evaluation.nesting import nested_tests, regressions
 from core.evaluation.splits import Judge, Split

@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core.evaluation.facts import score_facts
-
 from classifier_gui.subcommands import Output, Subcommand
 from classifier_gui.subcommands.modelling import add_analysis_flags, base_project, chosen_options, chosen_splits
 from core.analysis import Analysis
 from core.blocks import Block
 from core.cache import Cache
+from core.evaluation.facts import score_facts
 from core.evaluation.splits import Split
 from core.methods import all_methods, find_method
 from core.project import View

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from core.evaluation.facts import score_facts
 from sklearn import metrics as sk
 
 from core.analysis import Analysis
 from core.evaluation import metrics
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep, average_precision, calibration, deciles
+from core.evaluation.facts import score_facts
 from core.evaluation.metrics import FLAGGED, METRICS, PRECISION, SENSITIVITY, SPECIFICITY, expected_cost
 from core.evaluation.splits import Judge
 from core.evaluation.thresholds import GOALS, break_even, choose_threshold, tried_on_others

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
-from core.naming import free_column_name
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
@@ -12,6 +11,7 @@ from classifier_gui.theme import GAP
 from core.data.dataset import Column, Dataset, Kind
 from core.data.preparation import Step
 from core.data.steps.editing import add_step
+from core.naming import free_column_name
 from core.project import Project
 
 W = TypeVar("W", bound=QWidget)
