@@ -119,7 +119,7 @@ class Jobs(QObject):
             monitor.cancelled = True
         except MemoryError:
             error = Refusal(OUT_OF_MEMORY)
-        except Exception as raised:
+        except BaseException as raised:  # A panic in a Rust library is no Exception, and the job must still end.
             error = raised
         self._finished.emit((monitor, value, error))
 

@@ -1,5 +1,6 @@
 """Commands that open, save and recover projects, and that swap a project's data."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -78,7 +79,8 @@ def confirm_discard(window: "Window", proceed: Callable[[], None]) -> None:
         window.run_command("confirm-discard", proceed)
 
     if window.jobs.running(SAVING):
-        window.jobs.submit(SAVING, lambda: None, ask_again, label="Saving", interrupt=False)
+        # Not on the saves' own channel, where it would displace a waiting save, and be taken for one.
+        window.run("Saving", partial(time.sleep, 0.02), ask_again, channel="after saving")
     elif workspace.modified:
         name = workspace.path.name if workspace.path else f"the analysis of {workspace.project.data.name}"
         save_first = partial(window.run_command, "save", ask_again)

@@ -1,6 +1,7 @@
 """Work and gestures that are cut short leave nothing out of date undimmed, and nothing half done."""
 
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint
@@ -11,6 +12,8 @@ from classifier_gui.feed import Feed
 from classifier_gui.widgets.basic import Veil
 from core.data.steps import Rename
 from core.progress import report
+from core.project import Project
+from core.storage.project_file import load_project
 from tests.gui.driver import LEFT
 
 
@@ -118,3 +121,39 @@ def test_the_button_of_a_step_that_has_gone_removes_no_other(app):
         pressed.click()
     app.settle()
     assert app.project.steps[1:] == (Rename("name", "car"),)
+
+
+def test_a_job_ends_whatever_it_raises(app, qtbot):
+    class Panic(BaseException):
+        pass
+
+    def work():
+        raise Panic
+
+    with qtbot.captureExceptions() as errors:
+        app.window.run("Opening", work, lambda _: None)
+        app.settle(10)
+    assert [kind for kind, *_ in errors] == [Panic]
+
+
+def test_closing_twice_during_a_save_waits_for_it_and_for_the_next(app, tmp_path):
+    app.open_sample("Auto")
+    app.workspace.path = tmp_path / "auto.clab"
+    for threshold in (0.3, 0.2):
+        app.workspace.edit(partial(Project.with_threshold, threshold=threshold), "Edit")
+        app.window.run_command("save")
+    app.window.run_command("close-project")
+    app.window.run_command("close-project")
+    app.settle(10)
+    assert not app.workspace.is_open
+    assert load_project(tmp_path / "auto.clab").decision.threshold == 0.2
+
+
+def test_a_request_to_close_that_comes_as_a_save_ends_does_not_wait_for_ever(app, tmp_path):
+    app.open_sample("Auto")
+    app.workspace.path = tmp_path / "auto.clab"
+    app.workspace.saved.connect(partial(app.window.run_command, "close-project"))
+    app.window.run_command("save")
+    app.window.run_command("close-project")
+    app.settle(10)
+    assert not app.workspace.is_open

@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from classifier_gui import theme
 from classifier_gui.plot.canvas import Canvas
 from tests.gui.wander.screen import Disagreement
 
-# Items that are painted from a cache have slightly different edges.
+# Items that are painted from a cache have slightly different edges, and may be a pixel away.
 CLEAR_DIFFERENCE = 110
 MOST_PIXELS_DIFFERENT = 60
 
@@ -27,10 +28,15 @@ def _check_plot(plot):
     shown, expected = _pixels(plot), _pixels(twin)
     twin.hide()
     twin.deleteLater()
-    if (count := (np.abs(shown - expected).max(axis=1) > CLEAR_DIFFERENCE).sum()) > MOST_PIXELS_DIFFERENT:
+    gaps = np.maximum(_beyond_neighbours(shown, expected), _beyond_neighbours(expected, shown))
+    if (count := (gaps.max(axis=2) > CLEAR_DIFFERENCE).sum()) > MOST_PIXELS_DIFFERENT:
         raise Disagreement(f"“{plot.accessibleName()}” differs from a new drawing of it in {count} pixels.")
+
+
+def _beyond_neighbours(pixels, others):
+    return np.maximum(pixels - maximum_filter(others, (3, 3, 1)), minimum_filter(others, (3, 3, 1)) - pixels)
 
 
 def _pixels(canvas):
     image = canvas.viewport().grab().toImage()
-    return np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).astype(int)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).astype(np.int16)

@@ -62,7 +62,7 @@ def wander(folder, actions, seed, *, census_every=500, report=print, progress=la
                     complaints.append(traceback.format_exc())
                 if complaints:
                     done = max(done, before + 1)
-                    faults.append(_describe_fault(user, f"Action {done} of seed {seed}", complaints[0]))
+                    faults.append(_describe_fault(user, f"Action {done} of seed {seed}", "\n".join(complaints[:3])))
                     report(faults[-1])
                     user.start_again()
                     complaints.clear()
@@ -117,7 +117,9 @@ def _describe_fault(user, when, complaint):
         project = user.app.project
         state = f"{project.data.name} {project.steps} {project.response} {project.model} {project.view}"
     actions = "\n".join(f"    {action}" for action in user.recent)
-    return f"FAULT. {when}, after:\n{actions}\n{state:.1500}\n{complaint}"
+    return (
+        f"FAULT. {when}, after:\n{actions}\n{state:.1500}\nJobs under way: {user.app.window.jobs.visible}\n{complaint}"
+    )
 
 
 @contextmanager
