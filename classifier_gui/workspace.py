@@ -8,6 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from classifier_gui.jobs import Jobs
 from core.cache import Cache
+from core.lessons.editing import same_work
 from core.notes import Action, Edit
 from core.project import Project
 
@@ -44,7 +45,7 @@ class Workspace(QObject):
         """Whether there is work to lose. Merely looking around does not count."""
         if self._project is None or self._saved is None:
             return self.is_open
-        return replace(self._project, view=self._saved.view) != self._saved
+        return not same_work(self._project, self._saved)
 
     def open(self, project: Project | None, path: Path | None = None, *, unsaved: bool = False) -> None:
         self.history.clear()

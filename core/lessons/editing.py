@@ -29,6 +29,14 @@ def at_step(project: Project, position: int) -> Project:
     return replace(lesson.step.state, lesson=lesson, work=project.work, report=project.report)
 
 
+def same_work(project: Project, saved: Project) -> bool:
+    """Whether the two differ only in what is on show, which includes the step of a lesson."""
+    unchanged = [saved]
+    if project.lesson and saved.lesson and project.lesson.steps == saved.lesson.steps:
+        unchanged.append(at_step(saved, project.lesson.position))
+    return any(replace(project, view=each.view) == each for each in unchanged)
+
+
 def with_lesson(project: Project, **changes: Any) -> Project:
     demand_editable(project)
     return replace(project, lesson=replace(lesson_of(project), edition="draft", **changes))

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from core.lessons.questions import read_number
 from core.methods import find_method
 from core.methods.regression import RegressionFit
 from core.notes import Refusal
+from core.project import Project
 from core.quantiles import quantiles
 from core.results import result_on_show
 from core.simulation.errors import errors
@@ -31,7 +32,7 @@ from core.simulation.world import World
 
 PLACEHOLDER = re.compile(r"\[\[([^\n]{1,300}?)\]\](?!\])")
 
-Figure = tuple[float, Callable[[float], str]]  # A value, and the form that it usually takes.
+Quantity = tuple[float, Callable[[float], str]]  # A value, and the form that it usually takes.
 
 
 def figure_text(analysis: Analysis, placeholder: str) -> str:
@@ -72,8 +73,8 @@ def _number(text: str) -> float:
     return number
 
 
-def _among(wanted: str, known: Any, what: str) -> int:
-    names = [str(name) for name in known]
+def _among(wanted: str, known: Iterable[str], what: str) -> int:
+    names = list(known)
     if wanted not in names:
         raise Refusal(f"There is no {what} “{wanted}”. {wording.suggestion(wanted, names)}")
     return names.index(wanted)
@@ -90,11 +91,11 @@ def _weights_where(analysis: Analysis, *condition: str) -> Floats:
     return analysis.weights * (column.values == _among(level, column.levels, f"level of {name} called"))
 
 
-def _count(analysis: Analysis, *condition: str) -> Figure:
+def _count(analysis: Analysis, *condition: str) -> Quantity:
     return _weights_where(analysis, *condition).sum(), wording.count
 
 
-def _share(analysis: Analysis, label: str, *condition: str) -> Figure:
+def _share(analysis: Analysis, label: str, *condition: str) -> Quantity:
     classes, weights = analysis.classes, _weights_where(analysis, *condition)
     total = weights[classes.values >= 0].sum()
     part = weights[classes.values == _among(label, classes.levels, "class")].sum()
@@ -108,34 +109,34 @@ def _measurements(analysis: Analysis, name: str, *condition: str) -> tuple[Float
     return column.values[present], weights[present]
 
 
-def _mean(analysis: Analysis, *words: str) -> Figure:
+def _mean(analysis: Analysis, *words: str) -> Quantity:
     values, weights = _measurements(analysis, *words)
     return float(np.average(values, weights=weights)), wording.number
 
 
-def _median(analysis: Analysis, *words: str) -> Figure:
+def _median(analysis: Analysis, *words: str) -> Quantity:
     return quantiles(*_measurements(analysis, *words), [0.5])[0], wording.number
 
 
-def _measure(metric: Metric, analysis: Analysis) -> Figure:
+def _measure(metric: Metric, analysis: Analysis) -> Quantity:
     if metric.two_classes_only and len(analysis.classes.levels) != 2:
         raise Refusal(f"{metric.label} needs two classes.")
     return metric.value(Assessment(analysis, "judged")), metric.form
 
 
-def _matrix(analysis: Analysis, predicted: str, truth: str) -> Figure:
+def _matrix(analysis: Analysis, predicted: str, truth: str) -> Quantity:
     classes = analysis.scores().classes
     return analysis.confusion()[_among(predicted, classes, "class"), _among(truth, classes, "class")], wording.count
 
 
-def _coefficient(analysis: Analysis, term: str, equation: str = "") -> Figure:
+def _coefficient(analysis: Analysis, term: str, equation: str = "") -> Quantity:
     if not isinstance(fit := analysis.fit, RegressionFit):
         raise Refusal("Only a regression has coefficients.")
     found = [each for each in fit.coefficients if not equation or each.equation == equation]
     return found[_among(term, (each.term for each in found), "coefficient")].estimate, wording.number
 
 
-def _odds_ratio(analysis: Analysis, term: str, units: str = "1") -> Figure:
+def _odds_ratio(analysis: Analysis, term: str, units: str = "1") -> Quantity:
     estimate = _coefficient(analysis, term)[0]
     if not (isinstance(analysis.fit, RegressionFit) and analysis.fit.odds_ratios):
         raise Refusal("This model has no odds ratios.")
@@ -143,7 +144,7 @@ def _odds_ratio(analysis: Analysis, term: str, units: str = "1") -> Figure:
         return np.exp(estimate * _number(units)), wording.fixed
 
 
-def _fact(analysis: Analysis, *path: str) -> Figure:
+def _fact(analysis: Analysis, *path: str) -> Quantity:
     found: Any = analysis.fit.facts()
     for key in path:
         named = found if isinstance(found, dict) else {}
@@ -153,17 +154,17 @@ def _fact(analysis: Analysis, *path: str) -> Figure:
     return found, wording.count if isinstance(found, int) else wording.number
 
 
-def _probability(analysis: Analysis, label: str) -> Figure:
+def _probability(analysis: Analysis, label: str) -> Quantity:
     probabilities = analysis.predict(current_case(analysis).matrix())[0]
     return probabilities[_among(label, analysis.fit.classes, "class")], partial(wording.number, digits=3)
 
 
-def _shown(analysis: Analysis, heading: str, header: str) -> Figure:
+def _shown(analysis: Analysis, heading: str, header: str) -> Quantity:
     """A cell of a table in the result on show, as it reads there."""
     result = result_on_show(analysis, analysis.project.view.tab)
-    for table in flatten(result.blocks(analysis) if result else ()):
-        for row in table.rows if isinstance(table, Table) else ():
-            assert isinstance(table, Table)
+    tables = [block for block in flatten(result.blocks(analysis) if result else ()) if isinstance(block, Table)]
+    for table in tables:
+        for row in table.rows:
             cells = {as_cell(name).text: as_cell(content) for name, content in zip(table.headers, row, strict=False)}
             if as_cell(row[0]).text == heading and header in cells and (value := cells[header].value) is not None:
                 return value, partial(_as_written, cells[header].text)
@@ -180,13 +181,13 @@ def _world(analysis: Analysis) -> World:
     return analysis.project.world
 
 
-def _true_error(which: str, analysis: Analysis) -> Figure:
+def _true_error(which: str, analysis: Analysis) -> Quantity:
     _world(analysis)
     found = errors(analysis)
     return found.bayes if which == "bayes" else found.test, partial(wording.percent, decimals=2)
 
 
-def _bayes_boundary(analysis: Analysis) -> Figure:
+def _bayes_boundary(analysis: Analysis) -> Quantity:
     world = _world(analysis)
     if world.dimensions != 1 or len(cuts := bayes_cuts(world)) != 1:
         raise Refusal("This world's boundary is not a single point.")
@@ -215,26 +216,28 @@ _QUANTITIES: dict[str, tuple[Any, str]] = {
 # The changes, which let the text speak of a state that the student is asked to make.
 
 
-def _at(analysis: Analysis, name: str, text: str) -> Any:
+def _at(analysis: Analysis, name: str, text: str) -> Project:
     predictors = training_ranges(analysis)
     _among(name, predictors, "predictor")
     value = text if predictors[name].variable.levels else _number(text)
     return set_case({name: predictors[name].option.checked(value)})(analysis.project)
 
 
-def _model(analysis: Analysis, name: str) -> Any:
+def _model(analysis: Analysis, name: str) -> Project:
     _among(name, (model.name for model in analysis.project.models), "model")
     return replace(analysis.project, current=name)
 
 
-def _option(analysis: Analysis, name: str, text: str) -> Any:
+def _option(analysis: Analysis, name: str, text: str) -> Project:
     options = analysis.method.options
     option = options[_among(name, (each.id for each in options), "option")]
-    value = {"on": True, "off": False}.get(text, text) if (number := read_number(text)) is None else number
+    value: Any = {"on": True, "off": False}.get(text, text)
+    if (number := read_number(text)) is not None:
+        value = int(number) if number.is_integer() else number
     return analysis.project.with_option(name, option.checked(value))
 
 
-def _prior(analysis: Analysis, text: str) -> Any:
+def _prior(analysis: Analysis, text: str) -> Project:
     share = _number(text)
     return with_world(analysis.project, replace(_world(analysis), priors=(1 - share, share)))
 
