@@ -7,6 +7,7 @@ import pytest
 from core.analysis import Analysis
 from core.data.reading import read_table
 from core.starting import start_project
+from tests.gui.wander.pixels import check_pixels
 from tests.gui.wander.run import Census, find_growth, wander
 from tests.gui.wander.screen import Disagreement, check_screen
 from tests.gui.wander.tables import write_tables
@@ -50,3 +51,12 @@ def test_steady_growth_is_a_leak_and_one_high_reading_is_not():
     assert list(find_growth([*[level] * 7, replace(level, megabytes=900)])) == []
     growing = [replace(level, widgets=500 + 50 * n) for n in range(8)]
     assert list(find_growth(growing)) == ["The count of widgets grew from 650 to 800."]
+
+
+def test_a_layer_that_is_not_drawn_is_noticed(fitted):
+    fitted.show("explore")
+    check_pixels(fitted)
+    for item in fitted.plots()[0].box.childGroup.childItems():
+        item.hide()
+    with pytest.raises(Disagreement, match="pixels"):
+        check_pixels(fitted)

@@ -51,6 +51,8 @@ def check_screen(app):
         (_check_setup, bench.setup),
         (_check_counts, bench.toolbar),
     ):
+        if not part.isVisible():  # A lesson can take the place of a panel.
+            continue
         if not _is_dimmed(part):
             check(app, fresh)
         elif not cancelled:
