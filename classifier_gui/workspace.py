@@ -75,7 +75,11 @@ class Workspace(QObject):
         if action.edit:
             self.edit(action.edit, action.label)
         if action.command:
-            self.requested.emit(action)
+            self.request(action.command, action.argument)
+
+    def request(self, command: str, argument: object = None) -> None:
+        """Ask the window to run one of its commands."""
+        self.requested.emit(Action("", command=command, argument=argument))
 
     @property
     def dragging(self) -> bool:

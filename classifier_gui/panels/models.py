@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 from classifier_gui.widgets.basic import STRETCH, Picker, column, icon_button, label, named, row, styled, tooltip
 from classifier_gui.workspace import Workspace
 from core.methods import all_methods
-from core.notes import Action
 
 MOST_LINES = 4
 
@@ -22,23 +21,20 @@ class ModelList(QWidget):
         self.view = styled(named(QListWidget(), "Models"), "plain")
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.currentRowChanged.connect(self._switch)
-        self.view.doubleClicked.connect(partial(self._run, "rename-model", None))
+        self.view.doubleClicked.connect(lambda _: workspace.request("rename-model"))
         self.method = Picker("Method")
         self.method.picked.connect(lambda method: workspace.edit(lambda p: p.with_method(method), "Change the method"))
         add = icon_button("plus", "Add a model with the same predictors")
         add.setMenu(menu := QMenu(add))
-        menu.addAction("A copy of this model", partial(self._run, "duplicate-model", None))
+        menu.addAction("A copy of this model", partial(workspace.request, "duplicate-model"))
         menu.addSeparator()
         for method in all_methods():
-            menu.addAction(method.label, partial(self._run, "duplicate-model", method.id))
-        rename = icon_button("pencil-simple", "Rename this model", partial(self._run, "rename-model", None))
-        self._remove = icon_button("trash", "Remove this model", partial(self._run, "remove-model", None))
+            menu.addAction(method.label, partial(workspace.request, "duplicate-model", method.id))
+        rename = icon_button("pencil-simple", "Rename this model", partial(workspace.request, "rename-model"))
+        self._remove = icon_button("trash", "Remove this model", partial(workspace.request, "remove-model"))
         heading = row(label("MODEL", "section"), STRETCH, self._remove, rename, add, spacing=2)
         self.setLayout(column(heading, self.view, self.method, spacing=4))
         workspace.changed.connect(self._follow)
-
-    def _run(self, command: str, argument: str | None, *_: object) -> None:
-        self._workspace.perform(Action("", command=command, argument=argument))
 
     def _switch(self, position: int) -> None:
         name = self._names[position]

@@ -8,7 +8,6 @@ from classifier_gui import theme
 from classifier_gui.models.predictors import PredictorModel
 from classifier_gui.widgets.basic import STRETCH, column, icon_button, label, named, row, styled
 from classifier_gui.workspace import Workspace
-from core.notes import Action
 
 
 class _TickList(QListView):
@@ -54,8 +53,8 @@ class PredictorList(QWidget):
         menu.addAction("Tick all shown", lambda: self.model.tick_shown(True))
         menu.addAction("Untick all shown", lambda: self.model.tick_shown(False))
         menu.addSeparator()
-        menu.addAction("Add an interaction…", lambda: workspace.perform(Action("", command="add-interaction")))
-        menu.addAction("Reference levels…", lambda: workspace.perform(Action("", command="reference-levels")))
+        menu.addAction("Add an interaction…", lambda: workspace.request("add-interaction"))
+        menu.addAction("Reference levels…", lambda: workspace.request("reference-levels"))
         more.setMenu(menu)
         heading = row(label("PREDICTORS", "section"), self._count, STRETCH, more)
         self.setLayout(column(heading, self.search, self.view, spacing=4))

@@ -53,10 +53,12 @@ class SetupPanel(QWidget):
         self._options_for: object = None
         self.response = Picker("Response")
         self.response.setPlaceholderText("Choose a column")
-        self.response.picked.connect(partial(self._run, "choose-response"))
+        self.response.picked.connect(partial(workspace.request, "choose-response"))
         self.classes = ElidedLabel(role="muted")
-        self.flip = icon_button("arrows-left-right", "Make the other class the event", partial(self._run, "flip-event"))
-        self.order = icon_button("sort-ascending", "Order the classes", partial(self._run, "order-classes"))
+        self.flip = icon_button(
+            "arrows-left-right", "Make the other class the event", partial(workspace.request, "flip-event")
+        )
+        self.order = icon_button("sort-ascending", "Order the classes", partial(workspace.request, "order-classes"))
         self.models, self.predictors = ModelList(workspace), PredictorList(workspace)
         self.options = ControlsView(workspace, as_column=True, narrow=True)
         classes = row(self.classes, self.flip, self.order)
@@ -77,9 +79,6 @@ class SetupPanel(QWidget):
         )
         self.feed.late_changed.connect(Veil(self, "panel").dim)
         workspace.changed.connect(self._show_options)
-
-    def _run(self, command: str, argument: object = None) -> None:
-        self._workspace.perform(Action("", command=command, argument=argument))
 
     def _show(self, outline: _Outline) -> None:
         data, classes = outline.data, outline.classes

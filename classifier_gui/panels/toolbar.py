@@ -15,7 +15,7 @@ from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis
 from core.evaluation.splits import Judge, Split, judge_on
-from core.notes import Action, Refusal
+from core.notes import Refusal
 
 _JUDGES = {
     Judge.TRAINING: "Training rows",
@@ -57,7 +57,7 @@ class Toolbar(QWidget):
         self._name.setMaximumWidth(360)
         self.judge = Picker("Judged on")
         self.judge.picked.connect(self._choose_judge)
-        self.details = button("", lambda: workspace.perform(Action("", command="edit-split")), "link")
+        self.details = button("", lambda: workspace.request("edit-split"), "link")
         export = menu_button("Export", exports)
         tools = row(*map(_tool, actions), spacing=2)
         layout = row(
@@ -81,7 +81,7 @@ class Toolbar(QWidget):
     def _choose_judge(self, judge: Judge) -> None:
         if judge in _NEED_DETAILS:
             self._follow()  # The choice stands only once its details are given.
-            self._workspace.perform(Action("", command="edit-split", argument=judge))
+            self._workspace.request("edit-split", judge)
         else:
             self._workspace.perform(judge_on("Change what is judged", judge))
 

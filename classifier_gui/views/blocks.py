@@ -30,7 +30,7 @@ from classifier_gui.widgets.flow import Flow
 from classifier_gui.workspace import Workspace
 from core.blocks import Block, Controls, Row, Table, Text, flatten
 from core.figures import Figure
-from core.notes import Action, Note
+from core.notes import Note
 
 LEAST_NOTE_WIDTH, NOTE_MARGINS, FIX_HEIGHT = 280, 52, 26
 LEAST_ROW_WIDTH = 520
@@ -125,7 +125,7 @@ class _Exhibit(QWidget):
         self._caption.setVisible(bool(block.caption))
 
     def _run(self, command: str) -> None:
-        self._workspace.perform(Action("", command=command, argument=self.block))
+        self._workspace.request(command, self.block)
 
     def _open_menu(self, position: QPoint) -> None:
         entries = {"Copy": "copy-block", "Save…": "save-block"}

@@ -29,7 +29,6 @@ from classifier_gui.widgets.basic import (
 from classifier_gui.widgets.buttons import menu_button
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
-from core.notes import Action
 from core.project import ReportItem
 from core.report import adding, build_report, item_for, item_title, report_items
 from core.results import all_results
@@ -94,7 +93,7 @@ class ReportTab(QWidget):
         self.results = QMenu(self)
         exports = QMenu(self)
         for command, text in EXPORTS.items():
-            exports.addAction(text, partial(workspace.perform, Action("", command=command)))
+            exports.addAction(text, partial(workspace.request, command))
         self._reset = button("Back to the standard report", partial(self._change, None, "Standard report"), "link")
         self._up = icon_button("arrow-up", "Move up", partial(self._step, -1))
         self._down = icon_button("arrow-down", "Move down", partial(self._step, 1))

@@ -16,7 +16,7 @@ from classifier_gui.widgets.flow import Flow
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block
-from core.notes import Action, Note, Refusal
+from core.notes import Note, Refusal
 from core.results import result_on_show, results_for
 from core.results.contract import Result
 
@@ -47,9 +47,7 @@ class ResultTab(QWidget):
         self._choices = Flow(4, 4)
         self._more = QToolButton()
         add = icon_button("file-plus", "Add this result to the report", self._add_to_report)
-        code = icon_button(
-            "code", "This model as R, Python or SQL", lambda: workspace.perform(Action("", command="show-code"))
-        )
+        code = icon_button("code", "This model as R, Python or SQL", lambda: workspace.request("show-code"))
         bar = row(holder(self._choices), add, code, spacing=4, margin=(2 * GAP, GAP))
         bar.setStretch(0, 1)
         content = column(self.blocks)
@@ -123,4 +121,4 @@ class ResultTab(QWidget):
 
     def _add_to_report(self) -> None:
         if self.result:
-            self._workspace.perform(Action("Add to report", command="add-to-report", argument=self.result.id))
+            self._workspace.request("add-to-report", self.result.id)

@@ -9,7 +9,6 @@ from classifier_gui.models.table import DOT_ROOM, PADDING, ROWS_SAMPLED, CellDel
 from classifier_gui.widgets.basic import styled
 from classifier_gui.workspace import Workspace
 from core.blocks import Cell, Table, as_cell
-from core.notes import Action
 
 ROW_HEIGHT = 26
 MOST_ROWS_SHOWN = 16
@@ -87,7 +86,7 @@ class TableView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            self._workspace.perform(Action("Copy", command="copy-block", argument=self.cells.table))
+            self._workspace.request("copy-block", self.cells.table)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate(self.currentIndex())
         else:
