@@ -11,7 +11,8 @@ from classifier_gui import theme
 from classifier_gui.feed import Feed, model_inputs
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import Veil, clear, column, holder, icon_button, literal, row, scrolling, styled
+from classifier_gui.widgets.basic import Veil, clear, column, holder, icon_button, literal, row, scrolling
+from classifier_gui.widgets.buttons import segment
 from classifier_gui.widgets.flow import Flow
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
@@ -101,16 +102,12 @@ class ResultTab(QWidget):
         self._more.setVisible(not menu.isEmpty())
 
     def _add_segment(self, title: str) -> QToolButton:
-        segment = styled(QToolButton(), "segment")
-        segment.setText(literal(title))
-        segment.setCheckable(True)
-        segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._choices.addWidget(segment)
-        return segment
+        self._choices.addWidget(made := segment(title))
+        return made
 
     def _mark(self, chosen: Result | None) -> None:
-        for result_id, segment in self._segments.items():
-            segment.setChecked(chosen is not None and result_id == chosen.id)
+        for result_id, each in self._segments.items():
+            each.setChecked(chosen is not None and result_id == chosen.id)
         advanced = chosen is not None and chosen.advanced
         self._more.setChecked(advanced)
         self._more.setText(literal(chosen.title) if chosen and advanced else "More")
