@@ -87,14 +87,3 @@ class ClassShares(Option):
 
     def expected(self) -> str:
         return "a number above zero for each class"
-
-
-@dataclass(frozen=True)
-class Words(Option):
-    """Free text."""
-
-    def accepts(self, value: Any) -> bool:
-        return isinstance(value, str)
-
-    def expected(self) -> str:
-        return "text"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QSizePolicy, QWidget
 
 from classifier_gui import theme
 from classifier_gui.widgets.basic import ElidedLabel, Picker, button, column, discard, empty, literal, row, tooltip
@@ -114,19 +114,6 @@ class _NumberInput(_Input):
             self._box.show_value(option, value)
 
 
-class _WordsInput(_Input):
-    def __init__(self, workspace: Workspace, field: Field) -> None:
-        super().__init__(workspace, field)
-        self._box = QLineEdit()
-        self._box.setAccessibleName(field.option.label)
-        self._box.editingFinished.connect(lambda: self.send(self._box.text()))
-        self.lay_out(self._box)
-
-    def show_value(self, option: Any, value: str) -> None:
-        if not self._box.hasFocus():
-            self._box.setText(value)
-
-
 class _Button(QWidget):
     def __init__(self, workspace: Workspace, action: Action) -> None:
         super().__init__()
@@ -174,7 +161,7 @@ class ControlsView(QWidget):
     def _make(self, item: Field | Action) -> QWidget:
         if isinstance(item, Action):
             return _Button(self._workspace, item)
-        made = _INPUTS.get(type(item.option), _WordsInput)(self._workspace, item)
+        made = _INPUTS[type(item.option)](self._workspace, item)
         if self._narrow and isinstance(made, _NumberInput):
             made.put_slider_below()
         return made
