@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from assets import asset
+from core.export import paper
 
 GAP = 8
 PRESENTATION_SCALE = 1.35
@@ -52,20 +53,14 @@ class Theme:
 
 
 LIGHT = Theme(
-    surface="#ffffff",
-    panel="#f6f7f9",
+    **paper.COLORS,
+    scale=1.0,
     hover="#eceef2",
-    faint="#e5e7ec",
     outline="#cdd1da",
     disabled="#a4a9b5",
-    muted="#636979",
-    ink="#1c2030",
-    accent="#4f52c9",
     on_accent="#ffffff",
     selection="#e9eafb",
-    warning="#a86200",
     warning_tint="#fdf3de",
-    error="#c4302b",
     error_tint="#fdecea",
 )
 DARK = Theme(

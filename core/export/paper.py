@@ -2,7 +2,7 @@
 
 from core.figures import Color
 
-# These are the window's light theme, in which a report's figures are drawn.
+# The window's light theme, in which a report's figures are drawn, starts from these.
 COLORS = {
     "ink": "#1c2030",
     "muted": "#636979",
