@@ -89,6 +89,11 @@ class Design:
         return replace(self.part(staying, left[staying]), whole=self, removed=self.part(positions, weights))
 
 
+def gather(x: Floats, positions: Ints) -> Floats:
+    """A copy of some rows of a matrix, indexed [column, row]."""
+    return x.T.take(positions, axis=1, mode="clip") if x.flags.f_contiguous else x[positions].T
+
+
 @dataclass(frozen=True, eq=False)
 class Completeness:
     """Which rows have every column that a model uses."""

@@ -1,5 +1,6 @@
 """Spreads vectorised work over the cores, in pieces small enough to fit the cache and to cancel between."""
 
+import importlib
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,9 +20,15 @@ BLOCK_CELLS = 1 << 17
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    # BLAS's own threads would compete with ours for the same cores.
+def hold_blas(module: str) -> None:
+    """Load a module and hold its BLAS to one thread. Numpy and scipy each bring one, whose threads would fight ours."""
+    importlib.import_module(module)
     threadpool_limits(1, user_api="blas")
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    hold_blas("numpy")
     return ThreadPoolExecutor(CORES, thread_name_prefix="blocks")
 
 

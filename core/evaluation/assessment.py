@@ -140,9 +140,12 @@ class Assessment:
         """How common each class is expected to be, before any predictor is seen."""
         return self.whole.training_shares if self.population is None else self.population
 
-    @cached_property
+    @property
     def baseline(self) -> "Assessment":
-        """The same rows, judged as if every one were given the class shares, and so the commonest class."""
+        """The same rows, judged as if every one were given the class shares, and so the commonest class.
+
+        It refers back to this one, so keeping it would make a cycle that held the whole design in memory.
+        """
 
         def cut() -> Scores:
             truth = np.flatnonzero(self.totals)

@@ -42,11 +42,17 @@ class Ranking:
 
 
 def rank(scores: Floats, is_event: Bools, weights: Floats) -> Ranking:
+    """Works in place where it can: with many rows, this is the moment when most memory is in use."""
     order = np.argsort(scores)
-    ascending, weights = scores[order], weights[order]
-    ends = np.flatnonzero(np.append(ascending[1:] != ascending[:-1], True))
-    events = weights * is_event[order]
-    return Ranking(ascending[ends], *(np.append(0.0, np.cumsum(w)[ends]) for w in (events, weights - events)))
+    ascending, events, others = scores[order], np.zeros(len(order) + 1), np.zeros(len(order) + 1)
+    weights.take(order, out=others[1:], mode="clip")
+    np.multiply(others[1:], is_event[order], out=events[1:])
+    del order
+    others -= events
+    edges = np.concatenate([[True], ascending[1:] != ascending[:-1], [True]])
+    events = events.cumsum(out=events)[edges]
+    others = others.cumsum(out=others)[edges]
+    return Ranking(ascending[edges[1:]], events, others)
 
 
 def tally(predicted: Ints, truth: Ints, weights: Floats, class_count: int) -> Floats:

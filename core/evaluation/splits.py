@@ -140,14 +140,14 @@ def _folds_by_column(design: Design, column: Column) -> list[Fold]:
     values = column.values[design.rows]
     if column.kind is Kind.IDENTIFIER:
         values = column.texts.take(values).dictionary_encode().indices.to_numpy()
-    order = np.argsort(values, kind="stable")
-    starts = np.flatnonzero(values[order][1:] != values[order][:-1]) + 1
-    if not starts.size:
+    distinct, sizes = np.unique(values, return_counts=True)
+    if len(distinct) < 2:
         raise Refusal(f"{column.name} has only one value, so it cannot divide the rows into folds.")
-    _check_fold_count(len(starts) + 1, f"Cross-validation by {column.name}")
+    _check_fold_count(len(distinct), f"Cross-validation by {column.name}")
+    order = np.argsort(np.searchsorted(distinct, values).astype(np.uint16), kind="stable")  # Short codes sort fastest.
     return [
         Fold(f"{column.name} {column.text(design.rows[positions[0]])}", positions, design.weights[positions])
-        for positions in np.split(order, starts)
+        for positions in np.split(order, sizes.cumsum()[:-1])
     ]
 
 

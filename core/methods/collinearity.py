@@ -9,6 +9,7 @@ from core import wording
 from core.arrays import Floats, Ints
 from core.encoding import Encoding
 from core.fixes import drop_predictor
+from core.methods.triangles import cholesky, correlations
 from core.notes import Note, warning
 from core.progress import checkpoint
 
@@ -62,8 +63,7 @@ def find_redundant(scatter: Floats, means: Floats, total: float) -> Redundancy:
     width = len(means)
     aside: dict[int, tuple[int, ...]] = {int(c): () for c in find_constant(scatter.diagonal(), means, total)}
     varying = np.array([column for column in range(width) if column not in aside], dtype=np.intp)
-    norms = np.sqrt(scatter.diagonal()[varying])
-    correlation = scatter[varying][:, varying] / norms / norms[:, None]
+    correlation, norms = correlations(scatter, varying)
     noise = _LEAST_SHARE + (_ROUNDING * means[varying] * np.sqrt(total) / norms) ** 2
     if _clearly_independent(correlation, noise):
         return Redundancy(varying, aside)
@@ -86,9 +86,13 @@ def find_redundant(scatter: Floats, means: Floats, total: float) -> Redundancy:
 
 
 def _clearly_independent(correlation: Floats, noise: Floats) -> bool:
-    """The usual case, settled by one factorisation: the columns stay independent with their noise taken away."""
+    """The usual case, settled by one factorisation: the columns stay independent with their noise taken away.
+
+    The diagonal is overwritten, which saves a copy of a matrix that may be large.
+    """
+    np.fill_diagonal(correlation, 1 - 2 * noise)
     try:
-        np.linalg.cholesky(correlation - np.diag(2 * noise))
+        cholesky(correlation)
     except np.linalg.LinAlgError:
         return False
     return True

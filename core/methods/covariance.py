@@ -8,6 +8,7 @@ from core.design import Design
 from core.fixes import drop_predictor, set_option, use_method
 from core.methods.collinearity import find_redundant
 from core.methods.moments import Moments
+from core.methods.triangles import cholesky, correlations, invert_lower
 from core.notes import Action, Refusal
 from core.options import Number
 from core.progress import checkpoint
@@ -38,7 +39,7 @@ def pooled_covariance(design: Design, moments: Moments, kept: Ints, shrinkage: f
         _require_inverse(
             design, kept, moments.within, np.abs(moments.means).max(axis=0), design.total, where, size, freedom
         )
-    return (1 - shrinkage) * moments.within / freedom + shrinkage * _target(moments)
+    return _shrunk(moments.within, freedom, _target(moments), shrinkage)
 
 
 def class_covariances(design: Design, moments: Moments, kept: Ints, shrinkage: float) -> Floats:
@@ -51,35 +52,32 @@ def class_covariances(design: Design, moments: Moments, kept: Ints, shrinkage: f
             lda = () if moments.flat[:, kept].all(axis=0).any() else (use_method("Use LDA", "lda"),)
             _require_inverse(design, kept, scatter, moments.means[code], count, where, size, count - 1, *lda)
         # A class of one case has no spread of its own to shrink.
-        covariances[code] = (1 - shrinkage) * scatter / (count - 1) + shrinkage * target if count > 1 else target
+        covariances[code] = _shrunk(scatter, count - 1, target, shrinkage) if count > 1 else np.diag(target)
     return covariances
+
+
+def _shrunk(scatter: Floats, freedom: float, target: Floats, shrinkage: float) -> Floats:
+    checkpoint()
+    covariance = scatter * ((1 - shrinkage) / freedom)
+    covariance[np.diag_indices(len(target))] += shrinkage * target
+    return covariance
 
 
 def whiten(covariance: Floats, kept: Ints) -> tuple[Floats, float]:
     """A matrix that turns deviations in all columns into independent unit normals; and the log determinant."""
-    scales = np.sqrt(covariance.diagonal()[kept])
-    root = np.linalg.cholesky(covariance[np.ix_(kept, kept)] / scales / scales[:, None])
+    correlation, scales = correlations(covariance, kept)
+    root = cholesky(correlation)
     whitener = np.zeros((len(kept), len(covariance)))
-    whitener[:, kept] = _invert_lower(root) / scales
+    whitener[:, kept] = invert_lower(root) / scales
     return whitener, 2 * float(np.log(root.diagonal() * scales).sum())
-
-
-def _invert_lower(root: Floats) -> Floats:
-    """By halves, which takes a third of the work of a general inverse and can be cancelled between the parts."""
-    checkpoint()
-    if len(root) <= 128:
-        return np.tril(np.linalg.inv(root))
-    half = len(root) // 2
-    upper, lower = _invert_lower(root[:half, :half]), _invert_lower(root[half:, half:])
-    return np.block([[upper, np.zeros((half, len(lower)))], [-lower @ root[half:, :half] @ upper, lower]])
 
 
 def _target(moments: Moments) -> Floats:
     """Each column's variance within the classes, or over all rows if it has none there. Units cannot matter."""
     freedom = moments.counts.sum() - len(moments.counts)
     if freedom <= 0:
-        return np.diag(moments.total_variances)
-    return np.diag(np.where(moments.flat.all(axis=0), moments.total_variances, moments.spread.sum(axis=0) / freedom))
+        return moments.total_variances
+    return np.where(moments.flat.all(axis=0), moments.total_variances, moments.spread.sum(axis=0) / freedom)
 
 
 def _require_inverse(

@@ -74,7 +74,7 @@ class NearestNeighbours(Fit):
     def vote_shares(self, x: Floats, ks: Ints) -> Floats:
         """The probabilities that each of the ascending `ks` would give, indexed [row, K, class]."""
         votes = self.voters.votes(self.space.place(x), ks)
-        votes /= votes.sum(axis=2, keepdims=True)
+        votes /= np.einsum("qkc->qk", votes)[:, :, None]  # Over so short an axis, `sum` is several times slower.
         return votes
 
     def neighbours(self, point: Floats) -> Ints:

@@ -17,6 +17,7 @@ from core.methods.regression import Parameters, RegressionFit, intercept_shift
 from core.methods.regression_rows import Block, Rows, scatter_of
 from core.methods.separation import Margins, Separation, find_separation
 from core.methods.separation_notes import separation_note
+from core.methods.triangles import cholesky
 from core.notes import Action, Note, warning
 from core.progress import report
 from core.quantiles import quantiles
@@ -80,7 +81,7 @@ def covariance_at(objective: Objective, point: Floats, inverse: Floats | None = 
     errors = np.sqrt(inverse.diagonal()[first])
     correlation = inverse[first][:, first] / errors / errors[:, None]
     with suppress(np.linalg.LinAlgError):
-        if np.linalg.cholesky(correlation).diagonal().min(initial=1) > 1e-3:
+        if cholesky(correlation).diagonal().min(initial=1) > 1e-3:
             return inverse
     sizes, axes = np.linalg.eigh(correlation + correlation.T)
     # Takes slopes of the turned columns to those of a point.
@@ -155,8 +156,8 @@ def starting_point(design: Design, objective: Objective, start: Fit | None) -> t
     null = objective.null_point(design.counts)
     if isinstance(start, RegressionFit) and _serves(start, objective):
         values, covariance = start.parameters.moved(objective.equations(null).centre - start.equations.centre)
-        if covariance is not None and objective.costly:
-            return values * units, covariance * units * units[:, None] * (start.cases / design.total)
+        if covariance is not None and objective.costly and design.removed is not None:
+            return _step_without(design.removed, objective, values * units, covariance * units * units[:, None])
         return values * units, None
     count = max(10_000, 100 * rows.width, len(rows) // 40)
     if len(design.y) < 4 * count:
@@ -165,6 +166,17 @@ def starting_point(design: Design, objective: Objective, start: Fit | None) -> t
     steadied = _Steadied(objective.likelihood, sample, 0.01 * float(sample.weights.min()))
     solution = minimise(steadied, null, tolerance=1e-3)
     return solution.point, solution.inverse
+
+
+def _step_without(removed: Design, objective: Objective, point: Floats, inverse: Floats) -> tuple[Floats, Floats]:
+    """A fold's first Newton step from the fit to all rows, which needs a pass over the held-out rows alone."""
+    held = replace(objective.rows, x=removed.x, y=removed.y, weights=removed.weights, present=None)
+    lost = objective.on(held).evaluate(point, True)
+    assert lost.hessian is not None
+    left, sound = invert(invert(inverse)[0] - lost.hessian)
+    step = left @ lost.gradient
+    # A long step means that the fold held most of what settles some parameter, and is not to be trusted.
+    return (point + step, left) if sound and np.abs(step).max() < 1 else (point, inverse)
 
 
 def _serves(start: RegressionFit, objective: Objective) -> bool:

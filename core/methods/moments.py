@@ -8,7 +8,7 @@ import numpy as np
 
 from core import limits
 from core.arrays import Bools, Floats
-from core.design import Design
+from core.design import Design, gather
 from core.fixes import drop_predictor
 from core.lazy import cached_property
 from core.methods.collinearity import find_constant
@@ -57,7 +57,11 @@ class Moments:
     @cached_property
     def within(self) -> Floats:
         """The sum of the classes' scatter matrices."""
-        return self.products.sum(axis=0) - self.sums.T @ self._offsets
+        checkpoint()
+        within = self.products.sum(axis=0)
+        within -= self.sums.T @ self._offsets
+        checkpoint()
+        return within
 
     @cached_property
     def _between(self) -> Floats:
@@ -99,8 +103,7 @@ def _moments(detail: Detail, design: Design) -> Moments:
         if left.is_accurate(whole.squares):
             return left
     # A row of the class as its anchor cancels any offset, and gives exact zeros for a column that is flat.
-    some_row = np.zeros(len(design.classes), np.intp)
-    some_row[design.y] = np.arange(len(design.y))
+    some_row = [np.argmax(design.y == code) for code in range(len(design.classes))]
     with np.errstate(over="ignore", invalid="ignore"):
         moments = _sum_rows(design, design.x[some_row], detail)
     if (vast := np.flatnonzero(~np.isfinite(moments.squares).all(axis=0))).size:
@@ -126,25 +129,29 @@ def _sum_rows(design: Design, anchors: Floats, detail: Detail) -> Moments:
     def sum_lane(lane: range) -> list[Floats]:
         sums, squares, products = np.zeros_like(anchors), np.zeros_like(anchors), np.zeros((matrices, width, width))
         for start in lane:
-            checkpoint()
-            rows = slice(start, start + size)
-            codes = design.y[rows].astype(np.uint8)
-            order = np.argsort(codes, kind="stable")
-            edges = np.append(0, np.bincount(codes, minlength=classes).cumsum())
-            columns = x[rows].T.take(order, axis=1, mode="clip")
-            roots = np.sqrt(design.weights[rows][order])
-            for code in np.flatnonzero(np.diff(edges)):
-                members = slice(edges[code], edges[code + 1])
-                deviations = columns[:, members]
+            codes = design.y[start : start + size].astype(np.uint8)
+            ends = np.bincount(codes, minlength=classes).cumsum()
+            parts = []
+            for code, members in enumerate(np.split(start + np.argsort(codes, kind="stable"), ends[:-1])):
+                if not members.size:
+                    continue
+                checkpoint()
+                deviations, roots = gather(x, members), np.sqrt(design.weights[members])
                 deviations -= anchors[code, :, None]
                 if design.weighted:
-                    deviations *= roots[members]
-                sums[code] += deviations @ roots[members]
-                squares[code] += np.vecdot(deviations, deviations)
+                    deviations *= roots
+                # For a small result, matmul and vecdot hold Python's lock throughout and the other cores wait.
+                sums[code] += np.dot(deviations, roots)
                 if detail == "class":
-                    products[code] += deviations @ deviations.T
+                    products[code] += np.dot(deviations, deviations.T)
+                else:
+                    squares[code] += np.vecdot(deviations, deviations)
+                    parts.append(deviations)
             if detail == "pooled":
-                products[0] += columns @ columns.T
+                pooled = np.hstack(parts)
+                products[0] += np.dot(pooled, pooled.T)
+        if detail == "class":
+            squares += products.diagonal(axis1=1, axis2=2)
         return [sums, squares, products]
 
     sums, squares, products = (sum(rest, first) for first, *rest in zip(*map_items(sum_lane, lanes), strict=True))

@@ -134,7 +134,8 @@ def _by_locality(queries: Floats) -> Ints:
     bins = 2 ** (16 // max(leading.shape[1], 2))
     cells = np.zeros(len(queries), np.uint16)
     for column in leading.T:
-        low, high = np.quantile(column[:: len(column) // 500 + 1], [0.01, 0.99])
+        sample = np.sort(column[:: len(column) // 500 + 1])
+        low, high = sample[len(sample) // 100], sample[-1 - len(sample) // 100]
         cells = cells * np.uint16(bins - 1) + ((column.clip(low, high) - low) / (high - low or 1) * (bins - 2)).astype(
             np.uint16
         )

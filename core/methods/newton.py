@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.methods.objective import Evaluation, Objective
+from core.methods.triangles import invert_definite
 from core.progress import checkpoint
 
 MOST_ITERATIONS = 100
@@ -33,9 +34,7 @@ def invert(hessian: Floats, free: Bools | None = None) -> tuple[Floats, bool]:
     scales = norms * norms[:, None]
     balanced = hessian / scales
     try:
-        np.linalg.cholesky(balanced)
-        checkpoint()
-        inverse = np.linalg.inv(balanced)
+        inverse = invert_definite(balanced)
         if 0 < inverse.diagonal().min(initial=1) <= inverse.diagonal().max(initial=1) < 1 / _LEAST_PIVOT:
             return inverse / scales, bool(hessian.diagonal().min(initial=1) > 1e-200)
     except np.linalg.LinAlgError:

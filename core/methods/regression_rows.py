@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.design import Design
+from core.design import Design, gather
 from core.fixes import drop_predictor
 from core.lazy import cached_property
 from core.notes import Refusal
@@ -82,7 +82,7 @@ class Rows:
     def take(self, positions: Ints, weights: Floats) -> "Rows":
         """A copy of a few rows, with new weights."""
         certain = None if self.certain is None else self.certain[:, positions]
-        x = _gather(self.x, positions).T
+        x = gather(self.x, positions).T
         return replace(self, x=x, y=self.y[positions], weights=weights, present=None, certain=certain)
 
     def scattered(self, count: int) -> "Rows":
@@ -210,12 +210,8 @@ def _scatter(length: int, among: Ints | None, count: int) -> Ints:
     return positions if among is None else among[positions]
 
 
-def _gather(x: Floats, positions: Ints) -> Floats:
-    return x.T.take(positions, axis=1) if x.flags.f_contiguous else x[positions].T
-
-
 def _centre_and_spread(x: Floats, present: Ints | None) -> tuple[Floats, Floats]:
-    sample = np.sort(_gather(x, _scatter(len(x), present, _TYPICAL_ROWS)), axis=1)
+    sample = np.sort(gather(x, _scatter(len(x), present, _TYPICAL_ROWS)), axis=1)
     count = sample.shape[1]
     middle = sample[:, count // 2]
     distances = np.sort(np.abs(sample - middle[:, None]), axis=1)

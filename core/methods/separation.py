@@ -14,7 +14,7 @@ from core.arrays import Bools, Floats, Ints
 from core.lazy import cached_property
 from core.methods.objective import Objective
 from core.methods.regression_rows import Block
-from core.parallel import BLOCK_CELLS, map_items
+from core.parallel import BLOCK_CELLS, hold_blas, map_items
 from core.progress import checkpoint
 
 _MOST_ROUNDS = 200
@@ -52,6 +52,7 @@ class Margins:
     """The margins of all rows, as linear functions of a point. One is named by its flat index in [margin, row]."""
 
     def __init__(self, objective: Objective) -> None:
+        hold_blas("scipy.linalg")
         self.objective, self.rows = objective, objective.rows
         rows = self.rows
         # A large offset leaves fewer digits in which values can tie.
@@ -97,7 +98,10 @@ class Margins:
 
     def holding(self, directions: Floats, indices: Ints) -> Floats:
         """The directions that leave these margins alone, which are always fewer."""
-        triangle = np.linalg.qr(self.unit_vectors(self.spaced(indices)) @ directions, mode="r")
+        vectors = self.unit_vectors(self.spaced(indices)) @ directions
+        checkpoint()
+        triangle = np.linalg.qr(vectors, mode="r")
+        checkpoint()
         _, sizes, axes = np.linalg.svd(triangle)
         return directions @ axes[max(1, np.count_nonzero(sizes > self.tolerance * max(1, sizes[0]))) :].T
 

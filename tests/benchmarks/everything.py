@@ -1,27 +1,33 @@
 """All else that a user can wait for, on data of awkward shapes, worst first. Quick work is only counted.
 Each is timed once, with the fit and the earlier results in the cache. Commands are timed as whole processes.
+"Cancel" is the longest that a Cancel could have waited, given where that is more than 200 ms.
 """
 
 import subprocess
-import threading
+import sys
+import time
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from core.analysis import Analysis
+from core.cache import Cache
 from core.data.dataset import Column
+from core.evaluation.comparison import duplicated_as
 from core.evaluation.splits import Judge
 from core.methods import all_methods
 from core.notes import Refusal
-from core.progress import Cancelled, Monitor, monitored
+from core.progress import Cancelled, checkpoint, monitored
 from core.results import all_results
+from core.results.contract import Tab
 from tests.benchmarks.data import Sample, write_csv
 from tests.benchmarks.files import CLI
 from tests.benchmarks.findings import Finding, seconds, size
 from tests.benchmarks.measuring import timed, whole_process, worker
 
 PATIENCE_SECONDS = 10
+PROMPT_SECONDS = 0.2
 QUICK_SECONDS = 0.25
 
 
@@ -59,27 +65,29 @@ def _with_events(sample, events):
     return replace(project, data=project.data.with_column(Column.categorical("y", events, "ab")))
 
 
-# The shape, its rows, columns and classes, and whether every method's results are timed or only the first one's.
+# The shape; its rows, columns and classes; and the methods whose results are timed. Every method is fitted.
 TABLES = (
-    (plain, 1000, 5, 2, True),
-    (plain, 1000, 5, 4, True),
-    (plain, 1_000_000, 12, 2, True),
-    (plain, 1_000_000, 12, 4, True),
-    (plain, 50_000, 300, 2, False),
-    (many_levels, 200_000, 5, 2, False),
-    (rare_events, 1_000_000, 12, 2, False),
-    (sorted_by_class, 1_000_000, 12, 2, False),
-    (separated, 200_000, 12, 2, False),
+    (plain, 1000, 5, 2, ("logistic", "linear", "lda", "qda", "naive-bayes", "knn")),
+    (plain, 1000, 5, 4, ("multinomial", "ordinal", "lda", "knn")),
+    (plain, 1_000_000, 4, 2, ("knn",)),
+    (plain, 1_000_000, 12, 2, ("logistic", "lda")),
+    (plain, 200_000, 12, 4, ("multinomial", "ordinal", "qda")),
+    (plain, 20_000, 300, 2, ("logistic",)),
+    (many_levels, 20_000, 5, 2, ("logistic",)),
+    (rare_events, 200_000, 4, 2, ("logistic",)),
+    (sorted_by_class, 200_000, 4, 2, ("logistic",)),
+    (separated, 100_000, 12, 2, ("logistic",)),
 )
 
 
 def measure(run):
     timings = []
-    for shape, rows, columns, classes, every_method in TABLES:
+    for shape, rows, columns, classes, studied in TABLES:
         sample = Sample(run.rows(rows), columns, classes, seed=7)
         label = f"{shape.__name__.replace('_', ' ')}, {size(sample.rows, columns)}, {classes} classes"
+        print(f"Timing {label}", file=sys.stderr, flush=True)
         with worker() as call:
-            found, _ = call(_models, shape, sample, every_method)
+            found, _ = call(_models, shape, sample, studied)
             flags, _ = call(_write, shape, sample, run.folder / "table.csv")
         found += _commands(run.folder, flags)
         timings += [(elapsed, replace(finding, work=f"{finding.work} ({label})")) for elapsed, finding in found]
@@ -89,44 +97,62 @@ def measure(run):
     yield Finding(f"{len(timings) - len(listed):,} others", f"under {seconds(QUICK_SECONDS)} each")
 
 
-def _models(shape, sample, every_method):
-    project, timings = shape(sample).with_split(judge=Judge.FOLDS), []
-    methods = [method for method in all_methods() if method.takes(sample.classes)]
-    for method in sorted(methods, key=lambda each: each.id != project.model.method):
-        analysis = Analysis(project.with_method(method.id))
-        steps = {"fit": lambda a=analysis: a.fit, "10 folds": analysis.scores}
-        if every_method or method.id == project.model.method:
-            applying = (result for result in all_results() if result.applies_to(analysis))
-            steps |= {f"`{result.id}`": partial(result.blocks, analysis) for result in applying}
-        for name, step in steps.items():
-            elapsed, finding, finished = _patiently(f"{method.short_label}: {name}", step)
-            timings.append((elapsed, finding))
-            if not finished and name in ("fit", "10 folds"):
-                break  # The results would wait for the same thing.
+def _models(shape, sample, studied):
+    project, timings, cache, validated = shape(sample).with_split(judge=Judge.FOLDS), [], Cache(), []
+    for method in (method for method in all_methods() if method.takes(sample.classes)):
+        analysis = Analysis(project.with_method(method.id), cache)
+        stages = {"fit": lambda a=analysis: a.fit, "10 folds": analysis.scores}
+        if all(_patiently(f"{method.short_label}: {name}", stage, timings) for name, stage in stages.items()):
+            validated.append(analysis)  # While it lives, its scores stay in the cache.
+            if method.id in studied:
+                _results(method.short_label, analysis, all_results(), timings)
+    if validated:
+        first, *others = validated
+        together = duplicated_as(first.project, [analysis.method for analysis in others])
+        comparing = [result for result in all_results() if result.tab is Tab.COMPARE]
+        _results(f"{len(validated)} models", Analysis(together, cache), comparing, timings)
     return timings
 
 
-def _patiently(name, work):
-    """The time taken, a finding, and whether the work came to its end. Slow work is cancelled as a user would."""
-    monitor, remark, fault = Monitor(), "", ""
+def _results(name, analysis, results, timings):
+    for result in results:
+        if result.applies_to(analysis):
+            _patiently(f"{name}: `{result.id}`", partial(result.blocks, analysis), timings)
 
-    def attempt():
-        nonlocal remark, fault
-        try:
-            with monitored(monitor):
-                work()
-        except Cancelled:
-            remark = ", cancelled"
-        except Refusal:
-            remark = ", refused"
-        except Exception as error:
-            fault = repr(error)
 
-    alarm = threading.Timer(PATIENCE_SECONDS, setattr, (monitor, "cancelled", True))
-    alarm.start()
-    elapsed = timed(attempt).seconds
-    alarm.cancel()
-    return elapsed, Finding(name, seconds(elapsed) + remark, fault=fault), not (remark or fault)
+class _Impatient:
+    """A monitor that cancels slow work as a user would, and notes the longest that the work went without asking."""
+
+    label, fraction, counting = "", None, False
+
+    def __init__(self):
+        self.started, self.lag = time.perf_counter(), 0
+        self._latest = self.started
+
+    @property
+    def cancelled(self):
+        now = time.perf_counter()
+        self.lag, self._latest = max(self.lag, now - self._latest), now
+        return now - self.started > PATIENCE_SECONDS
+
+
+def _patiently(name, work, timings):
+    """Adds the time taken and a finding to `timings`. Says whether the work came to its end."""
+    monitor, remark, fault = _Impatient(), "", ""
+    try:
+        with monitored(monitor):
+            work()
+            checkpoint()  # Closes the last stretch.
+    except Cancelled:
+        remark = ", cancelled" + (f" at {monitor.fraction:.0%}" if monitor.fraction else "")
+    except Refusal:
+        remark = ", refused"
+    except Exception as error:
+        fault = repr(error)
+    elapsed = time.perf_counter() - monitor.started
+    lag = f"Cancel: {seconds(monitor.lag)}" if monitor.lag > PROMPT_SECONDS else ""
+    timings.append((elapsed, Finding(name, seconds(elapsed) + remark, lag, fault=fault)))
+    return not (remark or fault)
 
 
 def _write(shape, sample, path):

@@ -17,6 +17,7 @@ from core.fixes import option_setter, set_option
 from core.methods.fitting import fit_method
 from core.methods.knn import K, NearestNeighbours, best_k, candidate_ks, most_neighbours
 from core.notes import Edit, Note, Refusal, warning
+from core.parallel import CORES, map_items
 from core.progress import counted
 from core.results.contract import Tab, fitted_as, result
 
@@ -88,22 +89,32 @@ def _shares(analysis: Analysis, fit: NearestNeighbours, x: Floats, ks: Ints) -> 
 
 def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: float) -> tuple[Votes, list[Note]]:
     """The out-of-fold votes at every K, for that share of each fold's rows."""
-    design, parts, failed = analysis.design, [], {}
-    for fold in counted(folds, "Trying each K"):
+    design, failed = analysis.design, dict[str, str]()
+
+    def vote(fold: Fold) -> tuple[Floats, Ints, Floats] | Note:
         some = _evenly(len(fold.positions), share)
         try:
             training, table = analysis.fold_design(fold)
             fit = fit_method(analysis.method, training, analysis.settings)
         except Refusal as refusal:
-            failed[fold.name] = refusal.note.text
-            continue
+            return refusal.note
         assert isinstance(fit, NearestNeighbours)
         if table is None:
             x = design.x[fold.positions[some]]
         else:
             some = _scorable(fit, table, some)
             x = fit.encoding.matrix(fit.encoding.read(table), some)
-        parts.append((_shares(analysis, fit, x, ks), design.y[fold.positions[some]], fold.weights[some] * fold.copies))
+        return _shares(analysis, fit, x, ks), design.y[fold.positions[some]], fold.weights[some] * fold.copies
+
+    # A fold of middling size cannot keep the cores busy by itself, and several of them take little memory.
+    abreast = CORES if len(folds[0].positions) >= 100 and design.source.size <= 1_000_000 else 1
+    parts = []
+    for group in counted([folds[at : at + abreast] for at in range(0, len(folds), abreast)], "Trying each K"):
+        for fold, outcome in zip(group, map_items(vote, group), strict=True):
+            if isinstance(outcome, Note):
+                failed[fold.name] = outcome.text
+            else:
+                parts.append(outcome)
     reason = next(iter(failed.values()), "")
     if not any(len(truth) for _, truth, _ in parts):
         raise Refusal(f"Cross-validation could score no row. {reason}".strip())
