@@ -25,6 +25,8 @@ def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
     """The user's list, or else the standard results that apply. Those follow the model and settings on show."""
     if analysis.project.report is not None:
         return analysis.project.report
+    if analysis.project.lesson and analysis.project.lesson.edition != "draft":
+        return ()  # A hand-in is the answers, and whatever the student chooses to add.
     alone = len(analysis.project.models) == 1
     standard = (result for result in all_results() if result.standard and not (alone and result.tab is Tab.COMPARE))
     # The decision panel's confusion matrix opens the evaluation.

@@ -7,7 +7,16 @@ from typing import get_args
 from uuid import uuid4
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QTabWidget,
+    QWidget,
+)
 
 from classifier_gui import theme
 from classifier_gui.dialogs.base import FormDialog
@@ -41,8 +50,9 @@ def _line(name: str, text: str, hint: str, changed: Callable[[], object]) -> QLi
     return line
 
 
-def _area(name: str, text: str, hint: str, changed: Callable[[], object]) -> QPlainTextEdit:
+def _area(name: str, text: str, hint: str, changed: Callable[[], object], lines: int = 6) -> QPlainTextEdit:
     area = named(QPlainTextEdit(text, placeholderText=hint, tabChangesFocus=True), name)
+    area.setFixedHeight(theme.current().px(lines * 18 + 20))
     area.textChanged.connect(changed)
     return area
 
@@ -128,7 +138,7 @@ class StepDialog(FormDialog):
         lesson_title = lesson.title if lesson else f"A lab on {workspace.project.data.name}"
         self._lesson_title = _line("Lesson", lesson_title, "", self._check)
         self._title = _line("Step title", step.title, "", self._check)
-        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check)
+        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check, lines=12)
         self._task = _line("Try it", step.task, "Something to do on screen (optional)", self._check)
         self._matrix = QCheckBox("Print the confusion matrix in the handout")
         self._matrix.setChecked(step.matrix)
@@ -146,7 +156,7 @@ class StepDialog(FormDialog):
         footer = row(adder, self._problem)
         footer.setStretch(1, 1)
         self.form.addRow(row(column(self.pages, footer), side, spacing=2 * GAP))
-        self.pages.setMinimumSize(theme.current().px(480), 380)
+        self.pages.setMinimumSize(theme.current().px(520), 420)
         for question in step.questions:
             self._add_question(question)
         self.pages.setCurrentIndex(0)

@@ -30,7 +30,8 @@ class Formula:
     height: float
 
     def svg(self, color: str) -> bytes:
-        return self.outlines.replace("<svg ", f'<svg fill="{color}" ', 1).encode()
+        # In a PDF, Qt would stroke the outlines too, unless the stroke has no width.
+        return self.outlines.replace("<svg ", f'<svg color="{color}" stroke-width="0" ', 1).encode()
 
     def fitted(self, room: float, scale: float) -> tuple[float, float]:
         """The width and height at a scale, or smaller if that is too wide."""
@@ -77,4 +78,5 @@ def _typesetter() -> Any:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt reads only the older SVG.
+    ziamath.config.math.color = "currentColor"
     return ziamath

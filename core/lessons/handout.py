@@ -7,7 +7,7 @@ from core.blocks import Block, Text
 from core.export.document import Document, Section, printable
 from core.lessons.editing import lesson_of
 from core.lessons.pages import Page, write_page
-from core.notes import Note, warning
+from core.notes import warning
 from core.progress import counted
 from core.report import MADE_WITH
 from core.results import find_result, result_on_show
@@ -31,7 +31,7 @@ def _blocks(page: Page, analysis: Analysis) -> Iterator[Block]:
     if page.step.matrix:
         yield from printable(find_result("decision").blocks(analysis))
     if page.task:
-        yield Note(f"Try it. {page.task}")
+        yield Text(f"Try it on screen. {page.task}", "formula")
     for asked in page.questions:
         choices = "\n".join(f"○  {choice}" for choice in asked.question.choices)
         room = {"choice": choices, "number": "Answer:", "text": "Answer:\n\n\n "}[asked.question.kind]

@@ -141,6 +141,15 @@ def test_a_student_does_the_task_and_keeps_their_answers(app, tmp_path):
     assert "0.058" not in hand_in
 
 
+def test_a_formula_is_light_in_the_dark_theme(app):
+    app.run("open-lesson", "odds")
+    app.window.appearance.choose("dark")
+    app.settle()
+    image = app.visible(FormulaView, app.bench.lesson)[0].grab().toImage()
+    app.window.appearance.choose("light")
+    assert max(image.pixelColor(x, y).lightness() for x in range(image.width()) for y in range(image.height())) > 180
+
+
 def add_step(app, title, text):
     app.run("add-lesson-step")
     assert not app.dialog.ok.isEnabled()
