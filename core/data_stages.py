@@ -38,13 +38,6 @@ class _Draft:
     def filtered(self, table: Dataset) -> Dataset:
         return table if self.source_rows is None else table.take(self.source_rows)
 
-    def unfiltered(self, values: Floats) -> Floats:
-        if self.source_rows is None:
-            return values
-        spread = np.zeros(self.prepared.table.rows)
-        spread[self.source_rows] = values
-        return spread
-
 
 class DataStages:
     """Cheap to make. While it lives, the stages that it has used stay cached."""
@@ -102,7 +95,7 @@ class DataStages:
 
     def _learning_weights(self) -> Floats:
         weights = np.nan_to_num(read_weights(self._draft.prepared.table, self.project.response.weights))
-        return weights - self._draft.unfiltered(self.held_weights) if self.project.split.holds_out else weights
+        return weights - self.unfiltered(self.held_weights) if self.project.split.holds_out else weights
 
     @property
     def data(self) -> Dataset:
@@ -111,13 +104,25 @@ class DataStages:
 
     def relearned_without(self, held: Floats) -> Dataset:
         """`data` again, with steps that have not learned from this much of each of its rows."""
-        weights = self._learning_weights() - self._draft.unfiltered(held)
+        weights = self._learning_weights() - self.unfiltered(held)
         return self._draft.filtered(prepare(self.project.data, self.project.steps, weights).table)
 
     @property
     def source_rows(self) -> Ints | None:
         """Where each row of `data` is in the source, if any were filtered out."""
         return self._draft.source_rows
+
+    def in_source(self, rows: Ints) -> Ints:
+        """Where these rows of `data` are in the source."""
+        return rows if self.source_rows is None else self.source_rows[rows]
+
+    def unfiltered(self, values: Floats) -> Floats:
+        """A value for each source row, from one for each row of `data`. Rows that were filtered out get zero."""
+        if self.source_rows is None:
+            return values
+        spread = np.zeros(self.project.data.rows)
+        spread[self.source_rows] = values
+        return spread
 
     def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
         """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""

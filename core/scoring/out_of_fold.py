@@ -73,7 +73,7 @@ def lines_of(analysis: Analysis, part: slice) -> Lines:
     probabilities = np.where(scored[:, None], scores.probabilities[entries], np.nan)
     return Lines(
         rows=rows,
-        numbers=1 + (rows if analysis.source_rows is None else analysis.source_rows[rows]),
+        numbers=1 + analysis.in_source(rows),
         folds=np.where(scored, scores.folds[entries], -1),
         cases=np.where(scored, scores.weights[entries], analysis.weights[rows]),
         predictions=decide(analysis, probabilities, reasons, "a fit without its fold cannot score it"),

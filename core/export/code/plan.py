@@ -87,7 +87,7 @@ class Plan:
     def _prepare(self, used: list[str]) -> None:
         analysis = self._analysis
         project, prepared = analysis.project, analysis.prepared
-        kept = self._spread(np.ones(analysis.data.rows))
+        kept = analysis.unfiltered(np.ones(analysis.data.rows))
         # The app settles which rows stay before it holds any out, so a filter on a learned column can differ.
         filters_replay = np.array_equal(kept > 0, prepared.keep)
         wanted = {*used, *([project.split.rule.column] if project.split.rule else [])}
@@ -133,7 +133,7 @@ class Plan:
             code = f"({self._passes(rule, analysis.prepared.table)}) * {self._code(weights) if weights else 1}"
             self.statements.append(Statement(remark, code, "held_out"))
         else:
-            self.file["held_out"] = Column.numeric("held_out", self._spread(held))
+            self.file["held_out"] = Column.numeric("held_out", analysis.unfiltered(held))
             self.statements.append(Statement(f"{remark}. The file's column held_out marks the very same ones"))
 
     def _passes(self, condition: Condition, data: Dataset) -> str:
@@ -159,8 +159,3 @@ class Plan:
 
     def _code(self, variable: str) -> str:
         return self._dialect.spell("column", table="data", name=variable)
-
-    def _spread(self, values: Array) -> Array:
-        """Values for the rows that pass the filters, among zeros for the rest."""
-        rows = self._analysis.source_rows
-        return values if rows is None else np.bincount(rows, values, self._analysis.project.data.rows)

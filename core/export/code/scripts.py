@@ -52,7 +52,6 @@ def write_script(analysis: Analysis, plan: Plan, language: str, dialect: Dialect
     weights = plan.variables.get(project.response.weights)
     repeats = bool(weights) and design.total <= MOST_CASES_TO_REPEAT and not (design.weights % 1).any()
     checked = np.unique(np.linspace(0, len(design.y) - 1, ROWS_TO_CHECK).astype(np.intp))
-    source_rows = design.rows[checked] if analysis.source_rows is None else analysis.source_rows[design.rows[checked]]
     text = templates.get_template(name).render(
         title=": ".join(describe_model(analysis)),
         made_with=MADE_WITH,
@@ -72,7 +71,7 @@ def write_script(analysis: Analysis, plan: Plan, language: str, dialect: Dialect
         weighted=bool(weights) and not repeats,
         population=project.decision.population_shares(fit.classes),
         commonest_first=np.argsort(-design.shares, kind="stable").tolist(),
-        checked_rows=source_rows + 1,
+        checked_rows=analysis.in_source(design.rows[checked]) + 1,
         checked_shares=analysis.predict(design.x[checked])[:, fit.event].round(8),
     )
     return re.sub(r"\n{4,}", "\n\n\n", text)

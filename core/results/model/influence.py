@@ -71,7 +71,7 @@ def _largest(values: Floats, count: int) -> Ints:
 def _blocks(analysis: Analysis, fit: RegressionFit) -> Iterator[Block]:
     design = analysis.design
     found = influence(design, fit)
-    sources = design.rows if analysis.source_rows is None else analysis.source_rows[design.rows]
+    sources = analysis.in_source(design.rows)
     cases, listed = _Cases(sources, design.y, found.leverage, found.cook), _largest(found.cook, _LISTED)
     top = cases.take(listed)
     row, distance = f"{top.sources[0] + 1:,}", wording.number(top.cook[0], 2)
