@@ -5,20 +5,13 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from classifier_gui.dialogs.levels import LevelPicker
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedBox
+from classifier_gui.widgets.basic import name_box
 from classifier_gui.widgets.number import parse_number
 from core import wording
 from core.data.condition import OPERATOR_WORDS, Condition, Operator
 from core.data.dataset import Column, Dataset, Kind
 
 _HINTS = {Kind.NUMERIC: "A number, such as 2.5", Kind.DATE: "A date, such as 2024-03-31"}
-
-
-def name_box() -> QComboBox:
-    """A drop-down list of the user's names, which stays narrow however long they are."""
-    box = ElidedBox(minimumContentsLength=16, maxVisibleItems=20)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
 
 
 def _plain_number(text: str) -> str:

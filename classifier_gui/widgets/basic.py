@@ -187,6 +187,13 @@ class ElidedBox(QComboBox):
             style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
+def name_box() -> QComboBox:
+    """A drop-down list of the user's names, which stays narrow however long they are."""
+    box = ElidedBox(minimumContentsLength=16, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
+
+
 class Picker(ElidedBox):
     """A combo box of values. `picked` fires only for the user's choices."""
 
