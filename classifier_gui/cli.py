@@ -1,11 +1,13 @@
 """`classifier-cli`: the same analyses as the window, with no display."""
 
 import argparse
+import gc
 import io
 import json
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, NoReturn
 
 from classifier_gui.subcommands import load_subcommands
@@ -28,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        args = _parser(words[0] if words else "").parse_args(words)
+        with _loading_for_good() if argv is None else nullcontext():
+            parser = _parser(words[0] if words else "")
+        args = parser.parse_args(words)
         output = args.run(args)
         if args.json:
             messages = [note.text for note in output.notes]
@@ -44,6 +48,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
     return 0
+
+
+@contextmanager
+def _loading_for_good() -> Iterator[None]:
+    """The libraries last as long as the process, so no garbage collection need look through them, even at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parser(wanted: str) -> argparse.ArgumentParser:
