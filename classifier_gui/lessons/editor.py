@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
-    QPushButton,
     QTabWidget,
     QWidget,
 )
@@ -23,6 +22,7 @@ from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import STRETCH, Picker, button, clear, column, holder, label, named, row, scrolling
+from classifier_gui.widgets.buttons import menu_button
 from classifier_gui.widgets.number import format_number, parse_number
 from classifier_gui.workspace import Workspace
 from core.lessons.editing import with_lesson
@@ -166,16 +166,14 @@ class StepDialog(FormDialog):
         self._compute_preview()
 
     def _words_page(self) -> QWidget:
-        insert = QPushButton("Insert a figure or formula    ", autoDefault=False)
-        menu = QMenu(insert)
+        menu = QMenu(self)
         for name, text in _INSERTS.items():
             menu.addAction(name, partial(self._text.insertPlainText, text))
-        insert.setMenu(menu)
         form = QFormLayout(horizontalSpacing=2 * GAP, verticalSpacing=GAP)
         form.setContentsMargins(0, 12, 0, 0)
         for field in (self._lesson_title, self._title, self._text):
             form.addRow(field.accessibleName(), field)
-        form.addRow("", row(insert, STRETCH))
+        form.addRow("", row(menu_button("Insert a figure or formula", menu), STRETCH))
         form.addRow("Try it", self._task)
         form.addRow("", self._matrix)
         return holder(form)
