@@ -36,7 +36,7 @@ class Job:
 class Jobs(QObject):
     """Each channel runs one job at a time, and keeps only the latest of those waiting."""
 
-    started = Signal()
+    changed = Signal()  # A job started or ended.
     stopped = Signal()  # The user cancelled everything.
     refused = Signal(object)  # The Refusal of a job that has no handler of its own.
     _finished = Signal(object)
@@ -107,7 +107,7 @@ class Jobs(QObject):
             job.started = time.monotonic()
             # The worker is not given the job, whose handlers hold widgets that must be freed on this thread.
             self._pool.submit(self._run, job.work, job.monitor)
-            self.started.emit()
+        self.changed.emit()
 
     def _run(self, work: Callable[[], Any], monitor: Monitor) -> None:
         value: Any = None

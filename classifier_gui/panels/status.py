@@ -33,7 +33,7 @@ class StatusBar(QWidget):
         self._poll.timeout.connect(self._show_progress)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
         self._expiry.timeout.connect(self.message.clear)
-        workspace.jobs.started.connect(self._watch)
+        workspace.jobs.changed.connect(self._watch)
         workspace.jobs.stopped.connect(self._show_stopped)
         workspace.changed.connect(self._resumed)
         theme.themes.changed.connect(self._fit)
@@ -47,7 +47,10 @@ class StatusBar(QWidget):
         self.setFixedHeight(theme.current().px(28))
 
     def _watch(self) -> None:
-        if not self._poll.isActive():
+        if self._workspace.jobs.idle:
+            self._poll.stop()
+            self._progress.hide()
+        elif not self._poll.isActive():
             self._poll.start()
 
     def _resumed(self) -> None:
@@ -57,8 +60,7 @@ class StatusBar(QWidget):
             self.message.clear()
 
     def _show_progress(self) -> None:
-        jobs = self._workspace.jobs
-        slow = [job.monitor for job in jobs.visible if job.age > QUIET_SECONDS]
+        slow = [job.monitor for job in self._workspace.jobs.visible if job.age > QUIET_SECONDS]
         self._progress.setVisible(bool(slow))
         if slow:
             # A job that only waits for another's stage has nothing to report.
@@ -67,8 +69,6 @@ class StatusBar(QWidget):
             self._activity.setText(monitor.label + ("…" if fraction is None else f" {fraction:.0%}"))
             self._bar.setRange(0, 0 if fraction is None else 100)
             self._bar.setValue(round(100 * (fraction or 0)))
-        if jobs.idle:
-            self._poll.stop()
 
     def _show_stopped(self) -> None:
         self._expiry.stop()
