@@ -7,7 +7,7 @@ rows, line breaks in cells or padded quotes goes to the csv module, so trouble s
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -19,17 +19,16 @@ import pyarrow.csv
 
 from core import wording
 from core.data.dataset import Decimal
+from core.data.readers.ahead import map_ahead
 from core.data.readers.arrow import lengths
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
 from core.data.readers.options import SEPARATORS, ReadOptions, Unreadable
 from core.data.readers.separators import find_separator, split_rows
 from core.data.readers.source import Source
 from core.notes import Note, Refusal
-from core.parallel import CORES, map_items
 from core.progress import checkpoint
 
 PIECE_BYTES = 4 << 20
-_PIECES_AT_ONCE = CORES + 6  # With fewer, cores stand idle while the last piece of each round is parsed.
 _HEAD_BYTES = 1 << 19
 _LONGEST_RECORD = 64 << 20
 _NO_SEPARATOR = "\x1f"
@@ -42,6 +41,8 @@ class _Piece:
     first_line: int
     line_count: int
     share_read: float
+    has_quotes: bool = True
+    unclosed: bool = False  # It starts with a quote that never closes. Faults in earlier pieces are reported first.
 
 
 class DelimitedText:
@@ -82,22 +83,8 @@ class DelimitedText:
         fields = max(width, len(self.head[len(self.head) // 2].cells))
         # Each column of each piece has a fixed cost, so wide tables are cut into larger pieces.
         pieces = self._pieces(first_line, PIECE_BYTES * min(4, 1 + width // 250))
-        waiting = list(islice(pieces, 1))
-
-        def fetch() -> None:
-            waiting.extend(islice(pieces, 0 if self._preview else _PIECES_AT_ONCE))
-
-        while waiting:
-            tasks: list[Callable[[], Cells | None]] = [fetch]
-            tasks += [partial(self._parse, piece, width, fields) for piece in waiting]
-            waiting.clear()
-            # The next pieces are fetched while these are parsed.
-            fetched, *parsed = map_items(_attempt, tasks)
-            for outcome in (*parsed, fetched):
-                if isinstance(outcome, Refusal):
-                    raise outcome
-                if outcome is not None:
-                    yield outcome
+        parse = partial(self._parse, width=width, fields=fields)
+        return map_ahead(parse, islice(pieces, 1 if self._preview else None))
 
     def _pieces(self, first_line: int, size: int) -> Iterator[_Piece]:
         rest, line = b"", 1
@@ -114,10 +101,11 @@ class DelimitedText:
             view, rest = memoryview(content)[start:end], content[end:]
             count = int(np.count_nonzero(np.frombuffer(view, np.uint8) == ord("\n")))
             if view:
-                yield _Piece(view, line, count, share)
+                yield _Piece(view, line, count, share, has_quotes=content.find(b'"', start, end) >= 0)
             line += count
             if rest and (last or len(rest) > _LONGEST_RECORD):
-                raise self._unclosed(line)
+                yield _Piece(memoryview(rest), line, 0, share, unclosed=True)
+                return
 
     def _last_boundary(self, content: bytes, start: int) -> int:
         """The end of the last line that does not end inside quotes."""
@@ -146,6 +134,8 @@ class DelimitedText:
         return toggles[0] if len(toggles) % 2 else None
 
     def _parse(self, piece: _Piece, width: int, fields: int) -> Cells:
+        if piece.unclosed:
+            raise self._unclosed(piece.first_line)
         block = None if self._padded else self._parse_regular(piece, width, fields)
         block = replace(block or self._parse_irregular(piece, width), share_read=piece.share_read)
         if self._guarded:
@@ -154,12 +144,13 @@ class DelimitedText:
 
     def _parse_regular(self, piece: _Piece, width: int, fields: int) -> Cells | None:
         types = {str(position): pa.string() for position in range(fields)}
+        quote = '"' if piece.has_quotes else False  # Arrow is quicker when it need not look for one.
         is_ascii = np.frombuffer(piece.content, np.uint8).max() < 128
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(piece.content),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece.content) + 1, column_names=list(types)),
-                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, quote_char=quote, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not is_ascii),
             )
         except pa.ArrowInvalid:
@@ -203,14 +194,6 @@ class DelimitedText:
 
     def _unclosed(self, line: int) -> Refusal:
         return Refusal(f"Line {line} of {self.name} opens a quote that is never closed.")
-
-
-def _attempt(task: Callable[[], Cells | None]) -> Cells | Refusal | None:
-    """A refusal is returned, not raised, so that the one reported is the first in the file."""
-    try:
-        return task()
-    except Refusal as refusal:
-        return refusal
 
 
 def _without_lone_returns(content: bytes) -> bytes:

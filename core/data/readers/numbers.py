@@ -53,7 +53,7 @@ def read_numbers(text: Text, decimal: Decimal) -> Numbers:
     if len(left):
         rest = _trimmed(pick(text, left))
         values[left] = written = _read_written(rest, decimal, forms)
-        suspects = np.union1d(suspects, left[_possible_codes(rest, written)])
+        suspects = np.sort(np.concatenate([suspects, left[_possible_codes(rest, written)]]))
     if len(suspects):
         suspects = suspects[matches(trim(pick(text, suspects)), _CODE)]
     return Numbers(values, suspects, forms)
@@ -151,8 +151,8 @@ def _read_digits(text: Text, decimal: Decimal, forms: Counter[str]) -> Floats:
             forms["thousands"] += 1
             data = data.compress(kept)
             shape_offsets, shape_data = layout(shapes)
-            widths = np.diff(np.cumsum(np.r_[0, _is_not_grouping(shape_data, other)], dtype=np.int32)[shape_offsets])
-            np.cumsum(widths.take(shape_of.take(rows)), out=offsets[1:])
+            widths = np.diff(np.flatnonzero(_is_not_grouping(shape_data, other)).searchsorted(shape_offsets))
+            offsets[1:] = widths.take(shape_of.take(rows)).cumsum()
         pointed = data + (data == ord(",")).view(np.uint8) * np.uint8(2)
         bare = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(pointed))
         values[rows] = to_numpy(bare.cast(pa.float64()))
