@@ -43,6 +43,11 @@ class SplitDialog(FormDialog):
             rule = ConditionEditor(data, split.rule)
             self.form.addRow(rule)
             self._readers["rule"] = rule.condition
+            rule.changed.connect(self._check_rule)
+            self._check_rule()
+
+    def _check_rule(self) -> None:
+        self.ok.setEnabled(self._readers["rule"]().complete)
 
     def _ask(self, option: Number) -> None:
         box = NumberBox(option)

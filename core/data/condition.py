@@ -36,12 +36,16 @@ class Condition:
     def __str__(self) -> str:
         return f"{self.column} {OPERATOR_WORDS[self.operator]} {wording.listing(self.values, joiner='or')}".strip()
 
+    @property
+    def complete(self) -> bool:
+        return bool(self.values) or self.operator in ("missing", "present")
+
     def holds(self, data: Dataset) -> Bools:
         """True for the rows that pass. A missing cell passes only the test `missing`."""
         column = data[self.column]
         if self.operator in ("missing", "present"):
             return column.missing() == (self.operator == "missing")
-        if not self.values:
+        if not self.complete:
             raise Refusal(f"The condition on {self.column} needs a value.")
         if self.operator in ("=", "!="):
             return (self._matches(column) == (self.operator == "=")) & ~column.missing()

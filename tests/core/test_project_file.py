@@ -105,6 +105,15 @@ def test_every_format_still_opens_with_its_numbers(number):
         np.testing.assert_allclose(found[model]["event"], wanted["event"], rtol=1e-7)
 
 
+@pytest.mark.parametrize("number", range(1, document.FORMAT + 1))
+def test_every_format_still_opens_with_its_lab_and_answers(number):
+    lab = load_project(FOLDER / f"format-{number}-lab.clab")
+    assert (lab.world.preset, lab.world.seed, lab.data.rows) == ("wiggly", 4, 30)
+    assert [(step.title, step.state.model.method) for step in lab.lesson.steps] == [("Look", "knn"), ("Ask", "qda")]
+    assert lab.lesson.steps[1].questions[0].answer == "Bayes"
+    assert (lab.work.student, lab.work.answer_to("q1").tries) == ("A student", ("KNN", "Bayes"))
+
+
 def test_other_tools_can_read_the_cells_by_label(saved):
     with zipfile.ZipFile(saved) as archive:
         cells = pq.read_table(io.BytesIO(archive.read(TABLE)))

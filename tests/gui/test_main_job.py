@@ -218,6 +218,14 @@ def test_judging_by_a_rule_and_by_a_holdout(app):
     assert sum(int(count) for row in confusion(app) for count in row) == 250
 
 
+def test_a_rule_cannot_be_accepted_without_its_value(app):
+    app.click("Default")
+    app.pick("Judged on", "Rows that pass a rule")
+    assert not app.dialog.ok.isEnabled()
+    app.click("Cancel")
+    assert app.bench.toolbar.judge.currentText() == "Training rows"
+
+
 def test_markup_in_names_stays_text(app):
     random = np.random.default_rng(3)
     data = table(**{"<b>y</b>": list(random.choice(["<i>a", "b&c"], 40)), "<img src=x>": random.normal(size=40)})
