@@ -58,7 +58,8 @@ class Feed(QObject, Generic[T]):
         self._asked: Project | None = None
         self._under_way: Hashable = None
         self._shown: Analysis | None = None  # Holding it keeps the stages on show in the cache.
-        self._superseded = False  # What is on show came from an earlier `compute`.
+        self._awaiting = False
+        self._superseded = False  # What is on show is out of date, whatever its project.
         self.late = False
         self._late_timer = QTimer(self, singleShot=True, interval=LATE_MS)
         self._late_timer.timeout.connect(self._become_late)
@@ -106,7 +107,7 @@ class Feed(QObject, Generic[T]):
         interrupt = key != self._under_way and not patient
         if self._asked is not None and self._answers(self._asked) and not (job and interrupt):
             return
-        self._asked = project
+        self._asked, self._awaiting = project, True
         if interrupt or job is None:
             self._under_way = key
         if not self.late and not self._late_timer.isActive():
@@ -122,6 +123,7 @@ class Feed(QObject, Generic[T]):
 
     def _arrive(self, analysis: Analysis, show: Callable[[], object]) -> None:
         self._shown, self._superseded = analysis, False
+        self._awaiting = analysis.project is not self._asked
         if self._asked is not None:
             self._under_way = self._key(self._asked)
         show()
@@ -141,6 +143,8 @@ class Feed(QObject, Generic[T]):
             self.late_changed.emit(late)
 
     def _forget_request(self) -> None:
+        # Even if an undo has brought back the project on show, an input may still hold the user's undone choice.
+        self._superseded |= self._awaiting
         self._asked = None
 
     def _abandon_work(self) -> None:

@@ -12,7 +12,7 @@ from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import STRETCH, column, holder, row, styled
 from classifier_gui.workspace import Workspace
 
-SETUP_WIDTH = 248
+SETUP_WIDTH = 260
 LESSON_WIDTH = 330
 ROOM_FOR_BOTH = 1700  # In a narrower window, a switch shows one at a time.
 

@@ -120,10 +120,15 @@ def _check_rows(page, fresh):
     _same("The column's summary", (shown.name, shown.rows, shown.counts), (summary.name, summary.rows, summary.counts))
 
 
+def _rows_on_show(app):
+    """If only the validation was cancelled, the panel shows the training rows' figures, and labels them so."""
+    return "training" if app.window.status.resume.isVisible() and app.bench.decision.feed.late else "judged"
+
+
 def _check_decision(app, fresh):
     panel = app.bench.decision
     try:
-        expected = list(decision_blocks(fresh, "judged", narrow=True))
+        expected = list(decision_blocks(fresh, _rows_on_show(app), narrow=True))
     except Refusal:
         _same("The decision panel's tables, with no model", app.tables(panel), [])
         return
@@ -134,7 +139,7 @@ def _check_decision(app, fresh):
 def _check_notes(app, fresh):
     bar = app.bench.notes
     on_tab = {view.note.text for view in app.visible(NoteView, app.page)}
-    listed, expected = {note.text for note in bar.notes}, {note.text for note in fresh.notes()}
+    listed, expected = {note.text for note in bar.notes}, {note.text for note in fresh.notes(_rows_on_show(app))}
     _same("Notes that are missing", expected - listed - on_tab - bar._dismissed, set())
     _same("Notes that do not apply", listed - expected, set())
     shown = [view.note.text for view in app.visible(NoteView, bar)]
