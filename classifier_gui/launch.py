@@ -53,7 +53,9 @@ class WarmUp(QObject):
             partial(import_module, "scipy.special"),
             partial(import_all, "core.methods"),
             partial(import_all, "core.results"),
+            partial(import_module, "core.data.reading"),
             partial(import_module, "classifier_gui.workbench"),
+            lambda: window.workbench,
         ]
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._step)

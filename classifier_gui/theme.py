@@ -2,7 +2,9 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 from string import Template
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
@@ -117,9 +119,17 @@ def _font(pixels: int, strong: bool, even_digits: bool) -> QFont:
 
 def icon(name: str, role: str = "muted") -> QIcon:
     """A Phosphor icon by name, such as `folder-open`."""
+    return QIcon(_icon_font().icon(f"ph.{name}", color=_icon_colors[role], color_disabled=_icon_colors["disabled"]))
+
+
+@cache
+def _icon_font() -> Any:
+    """`qtawesome.icon` would check and load a dozen fonts, and on Windows install them too."""
     import qtawesome
 
-    return qtawesome.icon(f"ph.{name}", color=_icon_colors[role], color_disabled=_icon_colors["disabled"])
+    folder = Path(qtawesome.get_fonts_info()[0])
+    font, names = (next(folder.glob(f"phosphor*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("ph", font, names, str(folder)))
 
 
 def apply(theme: Theme) -> None:

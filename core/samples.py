@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from assets import asset
 from core.data.condition import Condition
 from core.data.dataset import Dataset
-from core.data.reading import read_table
 from core.data.steps import Cut
 from core.evaluation.splits import Judge
 from core.methods import find_method
@@ -15,6 +14,10 @@ from core.response import Response
 
 
 def sample_data(name: str) -> Dataset:
+    from core.data.reading import (
+        read_table,
+    )  # Brings Arrow, which the start screen's list of samples need not wait for.
+
     return read_table(asset("samples", f"{name}.csv"))
 
 

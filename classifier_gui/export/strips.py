@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
@@ -30,16 +31,12 @@ class Type:
         font.setFeature(QFont.Tag("calt"), 0)
         return font
 
-    @cached_property
-    def _metrics(self) -> QFontMetricsF:
-        return QFontMetricsF(self.font)
-
     @property
     def leading(self) -> float:
         return self.size * (1.5 if self.size < 16 else 1.3)
 
     def width(self, text: str) -> float:
-        return max(self._metrics.horizontalAdvance(line) for line in text.split("\n"))
+        return _width(self, text)
 
     def wrap(self, text: str, width: float) -> list[str]:
         if "\n" not in text and self.width(text) <= width:
@@ -60,6 +57,17 @@ class Type:
 
     def label(self, text: str, x: float, top: float = 0) -> "Label":
         return Label(text, self, QPointF(x, top + self.leading / 2 + self.size * 0.36))
+
+
+@cache
+def _metrics(style: Type) -> QFontMetricsF:
+    return QFontMetricsF(style.font)
+
+
+@lru_cache(maxsize=8192)
+def _width(style: Type, text: str) -> float:
+    """Remembered, because a drag of the threshold sets nearly the same report again and again."""
+    return max(_metrics(style).horizontalAdvance(line) for line in text.split("\n"))
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Watcher(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
             watched.removeEventFilter(self)
-            print([name for name in ("pandas", "pyqtgraph", "qtawesome", "scipy") if name in sys.modules])
+            print([name for name in ("pandas", "pyarrow", "pyqtgraph", "qtawesome", "scipy") if name in sys.modules])
         return False
 
 def poll():
