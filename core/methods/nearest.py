@@ -107,4 +107,4 @@ def _lowest(values: Array, count: int) -> tuple[Ints, Array]:
 def finder_for(points: Floats) -> Tree | Shortlist:
     """A tree pays while the points far outnumber the corners of their space."""
     count, width = points.shape
-    return Tree(points) if width <= max(6, np.log2(count / 64)) else Shortlist(points)
+    return Tree(points) if width <= max(6, np.log2(count / 512)) else Shortlist(points)

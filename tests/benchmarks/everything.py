@@ -14,9 +14,8 @@ import numpy as np
 from core.analysis import Analysis
 from core.cache import Cache
 from core.data.dataset import Column
-from core.evaluation.comparison import duplicated_as
+from core.evaluation.comparison import duplicated_as, methods_that_apply
 from core.evaluation.splits import Judge
-from core.methods import all_methods
 from core.notes import Refusal
 from core.progress import Cancelled, checkpoint, monitored
 from core.results import all_results
@@ -99,7 +98,7 @@ def measure(run):
 
 def _models(shape, sample, studied):
     project, timings, cache, validated = shape(sample).with_split(judge=Judge.FOLDS), [], Cache(), []
-    for method in (method for method in all_methods() if method.takes(sample.classes)):
+    for method in methods_that_apply(Analysis(project, cache)):
         analysis = Analysis(project.with_method(method.id), cache)
         stages = {"fit": lambda a=analysis: a.fit, "10 folds": analysis.scores}
         if all(_patiently(f"{method.short_label}: {name}", stage, timings) for name, stage in stages.items()):
