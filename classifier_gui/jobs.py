@@ -1,6 +1,7 @@
 """Runs work off the window's thread. The only module that talks across threads."""
 
 import gc
+import sys
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from core.progress import Cancelled, Monitor, monitored
 T = TypeVar("T")
 
 MOST_THREADS = 12
+SWITCH_SECONDS = 0.001  # Each call from Qt into Python may wait this long for a busy worker; the default is 5 ms.
 OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use fewer rows or predictors."
 
 
@@ -43,6 +45,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(SWITCH_SECONDS)
         self._pool = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="job")
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}

@@ -1,9 +1,11 @@
 """Progress and cancellation for long work. With no monitor installed, every call here does nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -40,6 +42,22 @@ def checkpoint() -> None:
     monitor = _current.get()
     if monitor is not None and monitor.cancelled:
         raise Cancelled
+
+
+def cancellable(work: Callable[[], T]) -> T:
+    """Run one long call into a library on a thread of its own. On Cancel it is left to finish, and its result is dropped."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, name="long call", daemon=True).start()
+    while not wait([future], timeout=0.05).done:
+        checkpoint()
+    return future.result()
 
 
 def report(label: str, fraction: float | None = None) -> None:

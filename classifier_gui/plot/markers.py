@@ -1,5 +1,7 @@
 """Many markers that look alike. pyqtgraph's scatter item styles each point in Python, which is too slow for a drag."""
 
+from typing import Any
+
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol, renderSymbol
@@ -58,5 +60,5 @@ def _stamp(painter: QPainter, sprite: QPixmap, centres: Floats) -> None:
     fragments, scale = np.empty((len(centres), 10)), 1 / sprite.devicePixelRatio()
     fragments[:, :2] = centres
     fragments[:, 2:] = 0, 0, sprite.width(), sprite.height(), scale, scale, 0, 1
-    first = Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+    first: Any = Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
     painter.drawPixmapFragments(first, len(fragments), sprite)

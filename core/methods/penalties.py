@@ -21,7 +21,7 @@ from core.methods.regression import RegressionFit
 from core.methods.scales import SOFTMAX
 from core.notes import Refusal
 from core.options import Choice, Number
-from core.progress import checkpoint, counted
+from core.progress import cancellable, checkpoint, counted
 
 _STRENGTHS = 36
 _FOLDS = 5
@@ -127,7 +127,7 @@ def _inner_folds(design: Design) -> list[Fold]:
         checkpoint()
         values = design.source[:, index] if design.selection is None else design.source[:, index][design.selection]
         key += (values - values.min()) * (share / (np.ptp(values) or 1))
-    order = np.lexsort((design.weights, design.y, key))
+    order = cancellable(lambda: np.lexsort((design.weights, design.y, key)))
     folds, _ = stratified_folds(design.part(order, design.weights[order]), _FOLDS, _SEED)
     return [replace(fold, positions=order[fold.positions]) for fold in folds]
 

@@ -12,10 +12,9 @@ from core.arrays import Bools, Ints
 from core.data.dataset import Column, Kind, label_key, natural_key
 from core.data.readers.arrow import Text, among, pick, strings, to_numpy, trim
 from core.data.readers.missing import is_missing, labels_among_codes
-from core.data.readers.patience import cancellable
 from core.limits import MAX_LEVELS
 from core.notes import Note, warning
-from core.progress import checkpoint
+from core.progress import cancellable, checkpoint
 
 FEWEST_IDENTIFIERS = 6  # Fewer labels can all differ by chance.
 

@@ -14,11 +14,10 @@ from core.data.readers.declared import BATCH_ROWS, DeclaredTable
 from core.data.readers.layout import require_width
 from core.data.readers.margins import require_length
 from core.data.readers.options import ReadOptions
-from core.data.readers.patience import cancellable
 from core.data.readers.sheets import choose_sheet
 from core.limits import require_memory
 from core.notes import Note, Refusal, warning
-from core.progress import checkpoint
+from core.progress import cancellable, checkpoint
 
 _READSTAT = {".sav": "read_sav", ".zsav": "read_sav", ".por": "read_por", ".dta": "read_dta"}
 _READSTAT |= {".sas7bdat": "read_sas7bdat", ".xpt": "read_xport"}

@@ -23,10 +23,9 @@ from core.data.readers.conventions import Conventions
 from core.data.readers.layout import require_width
 from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import ReadOptions
-from core.data.readers.patience import cancellable
 from core.data.readers.sheets import choose_sheet
 from core.notes import Note
-from core.progress import checkpoint
+from core.progress import cancellable, checkpoint
 
 _BLOCK_CELLS = 20_000
 _BLOCKS_JOINED = 25
