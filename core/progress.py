@@ -45,7 +45,7 @@ def checkpoint() -> None:
 
 
 def cancellable(work: Callable[[], T]) -> T:
-    """Run one long call into a library on a thread of its own. On Cancel it is left to finish, and its result is dropped."""
+    """Run one long library call on a thread of its own. On Cancel it is left to finish, and its result is dropped."""
     future: Future[T] = Future()
 
     def run() -> None:
