@@ -23,6 +23,8 @@ from core.progress import report
 from core.quantiles import quantiles
 
 _FAR = 1e3  # In spreads.
+# The last step is taken, which leaves an error of its square. Only standard errors need less, and folds show none.
+_FOLD_TOLERANCE = 3e-5
 
 
 def fit_likelihood(
@@ -32,7 +34,9 @@ def fit_likelihood(
     objective, notes = independent_objective(design, likelihood)
     stall = 0.01 * design.total / len(design.y)
     null = objective.null_point(design.counts), null_deviance(design.counts) / 2
-    solution = minimise(objective, *starting_point(design, objective, start), stall=stall, retreat=null)
+    tolerance = _FOLD_TOLERANCE if design.whole is not None and objective.costly else 0
+    point, inverse = starting_point(design, objective, start)
+    solution = minimise(objective, point, inverse, stall=stall, tolerance=tolerance, retreat=null)
     separation = None
     if not solution.converged:
         report("Checking for separation")
@@ -168,15 +172,19 @@ def starting_point(design: Design, objective: Objective, start: Fit | None) -> t
     return solution.point, solution.inverse
 
 
-def _step_without(removed: Design, objective: Objective, point: Floats, inverse: Floats) -> tuple[Floats, Floats]:
+def _step_without(
+    removed: Design, objective: Objective, point: Floats, inverse: Floats
+) -> tuple[Floats, Floats | None]:
     """A fold's first Newton step from the fit to all rows, which needs a pass over the held-out rows alone."""
     held = replace(objective.rows, x=removed.x, y=removed.y, weights=removed.weights, present=None)
     lost = objective.on(held).evaluate(point, True)
     assert lost.hessian is not None
     left, sound = invert(invert(inverse)[0] - lost.hessian)
     step = left @ lost.gradient
-    # A long step means that the fold held most of what settles some parameter, and is not to be trusted.
-    return (point + step, left) if sound and np.abs(step).max() < 1 else (point, inverse)
+    if not (sound and np.abs(step).max() < 1):
+        return point, inverse  # The fold held most of what settles some parameter.
+    # After a short step the next is likely the last, which needs the true Hessian and not a guess.
+    return point + step, None if step @ step < 1e-3 else left
 
 
 def _serves(start: RegressionFit, objective: Objective) -> bool:

@@ -47,7 +47,7 @@ def test_folds_that_start_from_the_full_fit_end_where_separate_fits_do(classes, 
     for held in (0, 1):
         rest = replace(project, data=project.data.take(np.flatnonzero(fold != held)))
         expected = Analysis(rest).predict(whole.design.x[fold == held])
-        assert_allclose(scores.probabilities[scores.folds == held], expected, atol=1e-7)
+        assert_allclose(scores.probabilities[scores.folds == held], expected, atol=1e-8)
 
 
 def test_no_cycle_keeps_a_dropped_analysis_and_its_design_in_memory():
