@@ -25,7 +25,8 @@ def choose(window: "Window", name: str) -> None:
     def switch(class_count: int | None) -> None:
         window.workspace.edit(lambda project: choose_response(project, name, class_count), "Change the response")
 
-    window.analyse(lambda analysis: response_class_count(analysis.data[name]), switch)
+    # With no label it cannot be cancelled, which would leave the box showing a response that the project lacks.
+    window.analyse(lambda analysis: response_class_count(analysis.data[name]), switch, label="")
 
 
 @command("flip-event", "&Flip the event", menu="Model", rank=10, icon="arrows-left-right")
