@@ -24,7 +24,9 @@ def outlines(world: World) -> Iterator[Layer]:
     """An ellipse for each class in two dimensions. A mixture's many would hide the rows, so it has none."""
     for code, group in enumerate(world.groups):
         if len(group.bumps) == 1:
-            yield Line(*ellipse(centres(group)[0], scale_matrix(group)), color=class_color(code), width=1.4)
+            yield Line(
+                *ellipse(centres(group)[0], scale_matrix(group)), color=class_color(code), width=1.8, dash="dashed"
+            )
 
 
 def handles(world: World) -> Iterator[Layer]:

@@ -96,7 +96,9 @@ def plane_figure(scene: Scene, caption: str, fitted_ellipses: bool) -> Figure:
     layers: list[Layer] = [replace(shade_regions(fitted.grid, fitted.rule), opacity=0.75)] if fitted else []
     layers += [*class_legend(world.classes), *scene.rows(plane, no_lanes)]
     layers += [] if scene.tool else outlines(world)
-    layers += class_ellipses(analysis, plane)[: len(analysis.fit.classes)] if fitted_ellipses else []
+    if fitted_ellipses:  # Here the truth is always dashed, and the fit solid.
+        lines = (each for each in class_ellipses(analysis, plane) if isinstance(each, Line))
+        layers += [replace(each, dash="solid", width=1.4) for each in lines]
     layers += scene.boundaries(plane)
     layers += [] if scene.tool else handles(world)
     return Figure(

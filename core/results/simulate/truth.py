@@ -64,7 +64,9 @@ def fit_and_truth(analysis: Analysis) -> Iterator[Block]:
     if world.dimensions == 1:
         figures = [density_figure(scene), posterior_figure(scene, f"{hint} {_describe_cuts(scene)}")]
     else:
-        option = Flag("ellipses", "Fitted ellipses", False, help="Dash the ellipses that the model estimated.")
+        option = Flag(
+            "ellipses", "Fitted ellipses", False, help="Draw the ellipses that the model estimated, as solid lines."
+        )
         figures = [plane_figure(scene, hint, bool(fitted and has_ellipses(analysis, plane) and form.ask(option)))]
     # Notes go beside the plot, which must not move while it is being painted.
     yield Row([figures, [_errors_table(world, found), *notes, form.controls(column=True)]], (11, 4))
