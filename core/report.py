@@ -221,7 +221,7 @@ def _formula(analysis: Analysis) -> str:
 def _decision(analysis: Analysis) -> str:
     decision, design = analysis.project.decision, analysis.design
     if len(design.classes) == 2:
-        rule = f"{design.classes[design.event]} when its probability is above {wording.exact(decision.threshold)}"
+        rule = f"{design.classes[design.event]} when its probability is above {wording.short(decision.threshold, 6)}"
     else:
         rule = "The class of least expected cost" if decision.costs else "The most probable class"
     if decision.population and decision.population_shares(design.classes) is not None:

@@ -44,7 +44,7 @@ def test_the_panel_shows_the_textbook_matrix_and_each_cell_finds_its_rows():
     project = project_of(sample_data("Default"), "default", ["student", "balance"], "lda").with_threshold(0.2)
     matrix, rates = tables_in(blocks_of(project, "decision"))
     assert [row[1:] for row in texts_of(matrix)] == [["9,432", "138"], ["235", "195"]]
-    assert [row[1] for row in texts_of(rates)] == ["3.7%", "58.6%", "97.6%", "45.3%", "3.3%"]
+    assert [row[1] for row in texts_of(rates)] == ["3.7%", "3.3%", "58.6%", "97.6%", "45.3%"]
     missed = matrix.rows[0][2].action.argument.find(Analysis(project))
     assert [project.data["default"].text(row) for row in missed] == ["Yes"] * 138
     turned = project.with_setting("decision.transposed", True).with_setting("decision.rates", True)
@@ -114,7 +114,7 @@ def test_a_cost_sets_the_threshold_in_two_clicks():
     offers = [item for item in inputs(project, "choose-threshold").values() if isinstance(item, Action) and item.edit]
     assert offers[1].edit(project).decision.threshold == 0.2
     counts = Analysis(project).confusion()
-    cost = tables_in(blocks_of(project, "decision"))[1].rows[1][1]
+    cost = tables_in(blocks_of(project, "decision"))[1].rows[2][1]
     assert cost.value == pytest.approx((4 * counts[0, 1] + counts[1, 0]) / counts.sum())
 
 
@@ -131,7 +131,7 @@ def test_a_population_rate_is_named_wherever_it_changes_the_figures():
     project = inputs(project, "choose-threshold")["Enriched sample"].edit(True)(project)
     project = inputs(project, "choose-threshold")["Population rate of c1 (%)"].edit(2.0)(project)
     assert "at a population rate of 2% “c1”" in blocks_of(project, "decision")[0].text
-    assert texts_of(tables_in(blocks_of(project, "decision"))[1])[-1] == ["Always “c0”", "2.0%"]
+    assert texts_of(tables_in(blocks_of(project, "decision"))[1])[1] == ["Always “c0”", "2.0%"]
 
 
 def test_each_segment_is_judged_on_its_own_rows():

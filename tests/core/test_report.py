@@ -48,6 +48,11 @@ def test_the_record_accounts_for_every_row(project):
     assert "3 rows left out for missing values in x (3)." in words_in(record)
 
 
+def test_the_record_rounds_a_dragged_threshold(project):
+    record = sections_of(replace(project.with_threshold(1 / 3), report=()))[0]
+    assert dict(texts_of(record.blocks[0]))["Decision"].endswith("above 0.333333")
+
+
 def test_the_standard_report_needs_no_set_up_and_has_no_inputs(project):
     blocks = [block for section in sections_of(project) for block in flatten(section.blocks)]
     assert "Coefficients" in [each.title for each in tables_in(blocks)]

@@ -116,7 +116,9 @@ def _rates_table(assessment: Assessment, brief: bool) -> Table:
     commonest = assessment.classes[assessment.shares.argmax()]
     tip = f"The error of always guessing the commonest class, “{commonest}”, which needs no model."
     errors = (cell(ERROR.value(on.baseline), ERROR.form, tip=tip) for on in columns.values())
-    return Table("", ["", *columns], [*body, [Cell(_one_line(f"Always “{commonest}”", brief), tip=tip), *errors]])
+    # It is an error too, so it goes straight under the model's.
+    baseline = [Cell(_one_line(f"Always “{commonest}”", brief), tip=tip), *errors]
+    return Table("", ["", *columns], [body[0], baseline, *body[1:]])
 
 
 def _class_table(assessment: Assessment, brief: bool) -> Table:
