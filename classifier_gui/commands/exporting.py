@@ -139,7 +139,10 @@ def _report_command(suffix: str, label: str, rank: int) -> Command:
         def export(path: Path) -> None:
             window.analyse(build_report, partial(export_document, window, path=path), "Writing the report")
 
-        stem = f"{Path(window.workspace.project.data.name).stem} report"
+        project = window.workspace.project
+        stem = f"{Path(project.data.name).stem} report"
+        if project.lesson:  # A class's hand-ins end up in one folder.
+            stem = f"{project.work.student} - {project.lesson.title}".lstrip(" -")
         choose_destination(window, "Export the report", stem, {suffix: REPORT_FILES[suffix]} | REPORT_FILES, export)
 
     return command(f"export-report-{suffix[1:]}", label, menu="File/Export", rank=rank)(ask)

@@ -7,6 +7,7 @@ from typing import get_args
 from uuid import uuid4
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from classifier_gui import theme
-from classifier_gui.dialogs.base import FormDialog
+from classifier_gui.dialogs.base import FormDialog, message_box
 from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import STRETCH, Picker, button, clear, column, holder, label, named, row, scrolling
@@ -50,9 +51,8 @@ def _line(name: str, text: str, hint: str, changed: Callable[[], object]) -> QLi
     return line
 
 
-def _area(name: str, text: str, hint: str, changed: Callable[[], object], lines: int = 6) -> QPlainTextEdit:
+def _area(name: str, text: str, hint: str, changed: Callable[[], object]) -> QPlainTextEdit:
     area = named(QPlainTextEdit(text, placeholderText=hint, tabChangesFocus=True), name)
-    area.setFixedHeight(theme.current().px(lines * 18 + 20))
     area.textChanged.connect(changed)
     return area
 
@@ -138,7 +138,7 @@ class StepDialog(FormDialog):
         lesson_title = lesson.title if lesson else f"A lab on {workspace.project.data.name}"
         self._lesson_title = _line("Lesson", lesson_title, "", self._check)
         self._title = _line("Step title", step.title, "", self._check)
-        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check, lines=12)
+        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check)
         self._task = _line("Try it", step.task, "Something to do on screen (optional)", self._check)
         self._matrix = QCheckBox("Print the confusion matrix in the handout")
         self._matrix.setChecked(step.matrix)
@@ -156,7 +156,7 @@ class StepDialog(FormDialog):
         footer = row(adder, self._problem)
         footer.setStretch(1, 1)
         self.form.addRow(row(column(self.pages, footer), side, spacing=2 * GAP))
-        self.pages.setMinimumSize(theme.current().px(520), 420)
+        self.pages.setMinimumWidth(theme.current().px(520))
         for question in step.questions:
             self._add_question(question)
         self.pages.setCurrentIndex(0)
@@ -232,9 +232,19 @@ class StepDialog(FormDialog):
         widgets = [paragraph(page.step.title, "heading"), *page_widgets(page)]
         for asked in page.questions:
             key = f"Answer: {asked.key}. " if asked.key else ""
-            widgets += [paragraph(asked.prompt, "strong"), paragraph(key + asked.explanation, "muted")]
+            choices = [paragraph(f"○  {choice}") for choice in asked.question.choices]
+            widgets += [paragraph(asked.prompt, "strong"), *choices, paragraph(key + asked.explanation, "muted")]
         for widget in widgets:
             self.preview.addWidget(widget)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A stray Escape must not throw away a page of writing."""
+        if event.matches(QKeySequence.StandardKey.Cancel) and (
+            self._written() != self._step or self._read_questions()[1]
+        ):
+            message_box(self, "Discard what you have written?", {"Discard": self.reject, "Keep writing": None})
+        else:
+            super().keyPressEvent(event)
 
     def _stop(self) -> None:
         self._pause.stop()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from classifier_gui.feed import Feed
@@ -113,15 +113,10 @@ class LessonPanel(QWidget):
             return
         for widget in (paragraph(page.step.title, "heading"), *page_widgets(page)):
             self._content.addWidget(widget)
-        earlier: QWidget = self._steps
         for asked in page.questions:
             view = QuestionView(self._workspace, asked)
             view.replied.connect(self._reveal)
             self._content.addWidget(view)
-            for widget in view.findChildren(QWidget):
-                if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                    self.setTabOrder(earlier, widget)
-                    earlier = widget
 
     def _reveal(self, feedback: QWidget) -> None:
         # After the layout has made room for it.

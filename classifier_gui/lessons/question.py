@@ -37,7 +37,7 @@ class QuestionView(QWidget):
     def __init__(self, workspace: Workspace, asked: Asked) -> None:
         super().__init__()
         self._workspace, self.asked = workspace, asked
-        self._check = button("Compare" if asked.question.kind == "text" else "Check", self._check_answer)
+        self._check = button("Done" if asked.question.kind == "text" else "Check", self._check_answer)
         self.feedback = paragraph("")
         self._feedback_box = box("success", self.feedback)
         self._body = column(label("QUESTION", "section"), paragraph(asked.prompt, "strong"), spacing=6, margin=(0, 4))

@@ -34,7 +34,8 @@ class SidePanel(QWidget):
         parts = row(self.lesson, self.setup, spacing=0)
         parts.setStretch(0, LESSON_WIDTH)
         parts.setStretch(1, SETUP_WIDTH)
-        self.setLayout(column(self._switch, parts, spacing=0))
+        self._body = column(self._switch, parts, spacing=0)
+        self.setLayout(self._body)
         workspace.opened.connect(self._start_with_the_lesson)
         workspace.changed.connect(self._follow)
         self._arrange()
@@ -75,3 +76,4 @@ class SidePanel(QWidget):
         self.setup.setVisible(not self.teaching or self._roomy or self._chosen is self.setup)
         for part, segment in self._segments.items():
             segment.setChecked(part is self._chosen)
+        self._body.activate()  # Or the splitter would still leave room for a part that has just been hidden.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
 
 
 def order_by_layout(root: QWidget) -> None:
@@ -15,7 +15,7 @@ def order_by_layout(root: QWidget) -> None:
 def _stops(widget: QWidget) -> Iterator[QWidget]:
     if not widget.isVisible():
         return
-    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not isinstance(widget, QTabWidget):
         yield widget
     for part in _parts(widget):
         yield from _stops(part)
@@ -24,6 +24,8 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
 def _parts(widget: QWidget) -> list[QWidget]:
     if isinstance(widget, QSplitter):
         return [part for index in range(widget.count()) if (part := widget.widget(index))]
+    if isinstance(widget, QTabWidget):
+        return [widget.tabBar(), widget.currentWidget()]
     if isinstance(widget, QScrollArea):
         return [part] if (part := widget.widget()) else []
     return list(_widgets_in(layout)) if (layout := widget.layout()) else []

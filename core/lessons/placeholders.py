@@ -76,6 +76,8 @@ def _number(text: str) -> float:
 def _among(wanted: str, known: Iterable[str], what: str) -> int:
     names = list(known)
     if wanted not in names:
+        if spaced := next((name for name in names if name.startswith(f"{wanted} ")), None):
+            raise Refusal(f'Put quotes round a name that has spaces: "{spaced}".')
         raise Refusal(f"There is no {what} “{wanted}”. {wording.suggestion(wanted, names)}")
     return names.index(wanted)
 
@@ -132,8 +134,12 @@ def _matrix(analysis: Analysis, predicted: str, truth: str) -> Quantity:
 def _coefficient(analysis: Analysis, term: str, equation: str = "") -> Quantity:
     if not isinstance(fit := analysis.fit, RegressionFit):
         raise Refusal("Only a regression has coefficients.")
-    found = [each for each in fit.coefficients if not equation or each.equation == equation]
-    return found[_among(term, (each.term for each in found), "coefficient")].estimate, wording.number
+    _among(term, (each.term for each in fit.coefficients), "coefficient")
+    found = [each for each in fit.coefficients if each.term == term]
+    if equation and len(found) == 1:
+        raise Refusal(f"{term} has only one coefficient, so leave out “{equation}”.")
+    place = _among(equation, (each.equation for each in found), "equation for") if equation else 0
+    return found[place].estimate, wording.number
 
 
 def _odds_ratio(analysis: Analysis, term: str, units: str = "1") -> Quantity:

@@ -14,6 +14,7 @@ from core.lessons.questions import Question
 from core.notes import Refusal
 from core.project import LessonStep
 from core.storage.project_file import load_project, save_project
+from tests.helpers import project_of, table
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,7 @@ def test_placeholders_give_the_figures_of_r(odds, placeholder, expected):
         ("fit __dict__", "no fact called"),
         ("fit statistics", "not a single number"),
         ("matrix Yes", "matrix PREDICTED TRUTH"),
+        ("coefficient balance Yes", "only one coefficient"),
         ("mean student", "no numbers"),
         ("count balance 3", "no level of balance"),
         ("count 'student", "not closed"),
@@ -126,3 +128,9 @@ def test_the_command_line_lists_the_lessons(capsys):
     assert [each["name"] for each in json.loads(capsys.readouterr().out)["lessons"]] == names
     assert main(["report", "ods", "--out", "handout.html"]) == 2
     assert "Did you mean “odds”?" in capsys.readouterr().err
+
+
+def test_a_name_with_spaces_is_told_to_take_quotes():
+    data = table(y=["No", "Yes", "Yes", "No"] * 5, **{"Hours studied": range(20)})
+    with pytest.raises(Refusal, match=r'quotes .* "Hours studied"'):
+        figure_text(Analysis(project_of(data, "y", ["Hours studied"])), "coefficient Hours studied")

@@ -48,6 +48,8 @@ def tab_stops(root, modifier=Qt.KeyboardModifier.NoModifier):
 
 def is_reached(widget, stops):
     """The parts of a larger input are worked through it, and the arrow keys move within a group of choices."""
+    if isinstance(widget, QAbstractButton) and widget.group():
+        return any(each in stops for each in widget.group().buttons())
     if isinstance(widget, QAbstractButton) and widget.autoExclusive():
         return any(each.parent() is widget.parent() and each.property("autoExclusive") for each in stops)
     is_part = isinstance(widget.parent(), QAbstractItemView | QAbstractSpinBox | QComboBox | QLineEdit | QTabBar)
@@ -122,3 +124,19 @@ def test_every_dialog_of_the_data_and_model_menus(app, project):
                 app.settle()
     assert len(faults) > 10
     assert [(place, found) for place, found in faults.items() if found] == []
+
+
+def test_a_lesson_with_each_kind_of_question_and_its_editor(app):
+    app.run("open-lesson", "confounding")
+    for step in ("2 of 4 · Which predictor flips it?", "4 of 4 · Two applicants"):
+        app.pick("Step", step)
+        assert faults_in(app.window) == []
+    app.pick("Step", "2 of 4 · Which predictor flips it?")
+    app.find(QAbstractButton, "balance", app.bench.lesson).setFocus()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Space):
+        QTest.keyClick(app.window.focusWidget(), key)
+    assert [answer.text for answer in app.project.work.answers] == ["income"]
+    app.run("edit-lesson-step")
+    for page in range(app.dialog.pages.count()):
+        app.dialog.pages.setCurrentIndex(page)
+        assert faults_in(app.dialog) == []

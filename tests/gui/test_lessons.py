@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QRadioButton
 
 from classifier_gui.cli import main
@@ -59,7 +60,7 @@ def answer(app, view, text):
         app.click("Check", view)
     else:
         write(app, "Answer", text, view)
-        app.click("Compare", view)
+        app.click("Done", view)
     return view.feedback.text()
 
 
@@ -139,6 +140,9 @@ def test_a_student_does_the_task_and_keeps_their_answers(app, tmp_path):
     assert "Right. Tried before: “0.4”." in hand_in
     assert "It depends on what is known." in hand_in
     assert "0.058" not in hand_in
+    app.pick("Step", "4 of 4 · Two applicants")
+    app.click("Hand in…")
+    assert app.dialog.selectedFiles()[0].endswith("Ada Byron - Confounding.pdf")
 
 
 def test_a_formula_is_light_in_the_dark_theme(app):
@@ -159,6 +163,25 @@ def add_step(app, title, text):
 
 def titles(app):
     return [step.title for step in app.project.lesson.steps]
+
+
+def test_escape_asks_before_it_discards_a_step(app):
+    app.open_sample("Default")
+    add_step(app, "First", "An hour's writing.")
+    editor = app.dialog
+    QTest.keyClick(editor, Qt.Key.Key_Escape)
+    app.click("Keep writing")
+    assert app.dialog is editor
+    QTest.keyClick(editor, Qt.Key.Key_Escape)
+    app.click("Discard")
+    assert (app.dialog, app.project.lesson) == (None, None)
+
+
+def test_a_first_step_leaves_room_for_every_tab(app):
+    app.open_sample("Default")
+    add_step(app, "First", "")
+    app.click("OK")
+    assert app.bench.tabs.width() >= app.bench.tabs.sizeHint().width()
 
 
 def test_an_instructor_builds_a_lab_and_hands_it_out(app, tmp_path):
