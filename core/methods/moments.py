@@ -120,7 +120,7 @@ _STATISTICS = {detail: partial(_moments, detail) for detail in _DETAILS}
 def _sum_rows(design: Design, anchors: Floats, detail: Detail) -> Moments:
     x, (classes, width) = design.x, anchors.shape
     matrices = {"class": classes, "pooled": 1, "none": 0}[detail]
-    size = max(BLOCK_CELLS // width, 512)
+    size = max(2 * BLOCK_CELLS // width, 512)  # Each class takes only a part of a block.
     starts = range(0, len(x), size)
     lanes = [starts[lane::CORES] for lane in range(min(CORES, len(starts)))]
     what = f"Finding the covariances of {width:,} columns in {classes} classes"
