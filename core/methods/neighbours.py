@@ -12,7 +12,7 @@ from core.lazy import cached_property
 from core.methods.duplicates import collapse
 from core.methods.nearest import Nearest, Shortlist, Tree, finder_for
 from core.parallel import BLOCK_CELLS, CORES, map_items
-from core.progress import checkpoint, report
+from core.progress import cancellable, checkpoint, report
 
 TIE = 1e-9  # Squared distances that agree to this share are tied.
 _WEIGHT_ROUNDING = 1e-12
@@ -30,7 +30,7 @@ class Voters:
 
     @cached_property
     def _finder(self) -> Tree | Shortlist:
-        return finder_for(self.points)
+        return cancellable(lambda: finder_for(self.points))
 
     def votes(self, queries: Floats, ks: Ints) -> Floats:
         """The weight that votes for each class, indexed [query, K, class], for ascending `ks`, from one search."""
