@@ -88,8 +88,19 @@ class Workbench(QWidget):
         page = self._stack.currentWidget()
         blocks = flatten(page.blocks.blocks) if isinstance(page, ResultTab) else ()
         said = {block.text for block in blocks if isinstance(block, Note)}
-        self.notes.show_notes([note for note in self._model_notes if note.text not in said])
+        self.notes.show_notes(
+            [note for note in (*self._model_notes, *self._reading_warnings()) if note.text not in said]
+        )
         self.notes.setEnabled(self.decision.veil.isHidden() or not self.decision.feed.late)
+
+    def _reading_warnings(self) -> list[Note]:
+        """They stay under the Data tab, where a file opens, since most concern columns that no model uses."""
+        project = self._workspace.project if self._workspace.is_open else None
+        return (
+            [note for note in project.data.notes if note.level != "info"]
+            if project and project.view.tab == Tab.DATA
+            else []
+        )
 
     def _fit_panels(self) -> None:
         """As the user last dragged them, or else to suit the window."""

@@ -233,7 +233,7 @@ class Analysis(DataStages):
 
     def notes(self, rows: Rows = "judged") -> list[Note]:
         """Everything that the user should know about this model, up to and including any refusal."""
-        notes = [note for note in self.data.notes if note.level != "info"]
+        notes = [note for outcome in self.prepared.outcomes for note in outcome.notes if note.level != "info"]
         try:
             notes += self.completeness.notes(self.model.predictors)
             notes += self.cached("design", "response notes", self._response_notes)

@@ -11,10 +11,10 @@ from core.arrays import Bools, Floats
 from core.design import Design
 from core.diagnostics.term_tests import TermTest, wald_statistic
 from core.fixes import use_method
-from core.methods.likelihoods import LINKS, Binary
-from core.methods.maximum_likelihood import fit_likelihood
-from core.methods.regression import RegressionFit
-from core.methods.regression_rows import Rows, cross_product
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary
+from core.methods.regression.maximum_likelihood import fit_likelihood
+from core.methods.regression.rows import Rows, cross_product
 from core.notes import Refusal
 from core.progress import counted
 

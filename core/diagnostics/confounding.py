@@ -12,7 +12,7 @@ from core.diagnostics.requirements import unshrunk
 from core.diagnostics.sampling import count_cases, draw_cases
 from core.encoding import Encoding, Term, names_in
 from core.methods.fitting import fit_method
-from core.methods.regression import Coefficient, RegressionFit, State
+from core.methods.regression.fit import Coefficient, RegressionFit, State
 from core.progress import counted
 
 MOST_PARTNERS = 4

@@ -9,7 +9,7 @@ from core.analysis import Analysis
 from core.arrays import Array, Floats, Ints
 from core.cases import Case, Predictor, Value, reset_case, training_ranges, training_values
 from core.methods.contract import Fit
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Action, Refusal
 from core.quantiles import quantiles
 

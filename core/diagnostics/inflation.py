@@ -9,10 +9,10 @@ from core.arrays import Floats, Ints
 from core.design import Design
 from core.encoding import Term
 from core.methods.collinearity import find_redundant
-from core.methods.newton import invert
-from core.methods.regression import RegressionFit
-from core.methods.regression_rows import Rows, scatter_of
-from core.methods.scales import SOFTMAX
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.newton import invert
+from core.methods.regression.rows import Rows, scatter_of
+from core.methods.regression.scales import SOFTMAX
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.design import Design
-from core.methods.likelihoods import LINKS
-from core.methods.regression import RegressionFit
-from core.methods.scales import IDENTITY
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS
+from core.methods.regression.scales import IDENTITY
 from core.parallel import map_blocks
 
 _ALONE = 1 - 1e-8  # A leverage from here up means that one case settles a coefficient by itself.

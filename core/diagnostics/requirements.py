@@ -2,7 +2,7 @@
 
 from core.analysis import Analysis
 from core.fixes import set_option
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Refusal
 
 

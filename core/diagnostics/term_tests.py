@@ -8,12 +8,12 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.design import Design
 from core.encoding import Term
-from core.methods.likelihoods import LINKS, Binary, Cumulative, Likelihood, Multinomial
-from core.methods.newton import invert, minimise
-from core.methods.objective import Objective
-from core.methods.regression import RegressionFit
-from core.methods.regression_rows import Rows
-from core.methods.scales import CUMULATIVE, SOFTMAX
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary, Cumulative, Likelihood, Multinomial
+from core.methods.regression.newton import invert, minimise
+from core.methods.regression.objective import Objective
+from core.methods.regression.rows import Rows
+from core.methods.regression.scales import CUMULATIVE, SOFTMAX
 from core.progress import counted
 
 _TOLERANCE = 1e-5

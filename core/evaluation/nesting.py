@@ -9,7 +9,7 @@ from scipy.special import chdtrc, fdtrc
 from core.analysis import Analysis
 from core.encoding import Term
 from core.evaluation.comparison import compared
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Refusal
 from core.project import Model
 

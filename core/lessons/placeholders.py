@@ -20,7 +20,7 @@ from core.evaluation.metrics import METRICS, Metric
 from core.evaluation.splits import Judge
 from core.lessons.questions import read_number
 from core.methods import find_method
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Refusal
 from core.project import Project
 from core.quantiles import quantiles

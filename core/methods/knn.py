@@ -15,9 +15,9 @@ from core.figures import class_color
 from core.fixes import set_option
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.duplicates import row_hashes
 from core.methods.moments import class_moments
-from core.methods.neighbours import Voters, gather_voters
+from core.methods.neighbours.duplicates import row_hashes
+from core.methods.neighbours.voting import Voters, gather_voters
 from core.methods.screening import screen_columns
 from core.notes import Note, Refusal
 from core.options import Flag, Number

@@ -13,10 +13,10 @@ from core.design import Design
 from core.figures import Axis, Band, Figure, Layer, Line, class_color
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.covariance import SHRINKAGE, pooled_covariance, whiten
-from core.methods.generative import GaussianFit, matrix_table, nested
+from core.methods.generative.covariance import SHRINKAGE, pooled_covariance, whiten
+from core.methods.generative.fit import GaussianFit, matrix_table, nested
+from core.methods.generative.priors import PRIORS, read_priors
 from core.methods.moments import class_moments
-from core.methods.priors import PRIORS, read_priors
 from core.methods.screening import screen_columns
 
 _LEAST_AXIS = 1e-4  # An axis this much weaker than the first is left out, as in R.

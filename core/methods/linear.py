@@ -11,12 +11,12 @@ from core.design import Design
 from core.fixes import use_method
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.likelihoods import Derivatives, Likelihood
-from core.methods.maximum_likelihood import assemble, covariance_at, independent_objective, unconverged_note
-from core.methods.newton import Solution, invert
-from core.methods.regression import RegressionFit
-from core.methods.regression_rows import Block, cross_product, products
-from core.methods.scales import IDENTITY
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import Derivatives, Likelihood
+from core.methods.regression.maximum_likelihood import assemble, covariance_at, independent_objective, unconverged_note
+from core.methods.regression.newton import Solution, invert
+from core.methods.regression.rows import Block, cross_product, products
+from core.methods.regression.scales import IDENTITY
 from core.notes import Note, warning
 
 

@@ -4,11 +4,11 @@ from core.design import Design
 from core.fixes import set_option
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.firth import fit_firth
-from core.methods.likelihoods import LINKS, Binary
-from core.methods.maximum_likelihood import fit_likelihood
-from core.methods.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
-from core.methods.regression import RegressionFit
+from core.methods.regression.firth import fit_firth
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary
+from core.methods.regression.maximum_likelihood import fit_likelihood
+from core.methods.regression.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
 from core.notes import Action
 from core.options import Choice, Flag
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from core.design import Design
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.likelihoods import LINKS, Binary, Multinomial
 from core.methods.logistic import USE_FIRTH
-from core.methods.maximum_likelihood import fit_likelihood
-from core.methods.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary, Multinomial
+from core.methods.regression.maximum_likelihood import fit_likelihood
+from core.methods.regression.penalties import PENALTY, STRENGTH, USE_RIDGE, fit_penalised
 
 
 def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:

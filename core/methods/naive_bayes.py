@@ -15,9 +15,9 @@ from core.encoding import Encoding, term_name
 from core.fixes import drop_predictor
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.generative import GenerativeFit, matrix_table, nested
+from core.methods.generative.fit import GenerativeFit, matrix_table, nested
+from core.methods.generative.priors import PRIORS, read_priors
 from core.methods.moments import Moments, class_moments
-from core.methods.priors import PRIORS, read_priors
 from core.methods.screening import is_indicator, screen_columns
 from core.notes import Note, warning
 

@@ -3,9 +3,9 @@
 from core.design import Design
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.likelihoods import Cumulative
-from core.methods.maximum_likelihood import fit_likelihood
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import Cumulative
+from core.methods.regression.maximum_likelihood import fit_likelihood
 
 
 def fit(design: Design, settings: Settings, start: Fit | None) -> RegressionFit:

@@ -12,10 +12,10 @@ from core.blocks import Block, Row, Text
 from core.design import Design
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
-from core.methods.covariance import SHRINKAGE, class_covariances, whiten
-from core.methods.generative import GaussianFit, matrix_table
+from core.methods.generative.covariance import SHRINKAGE, class_covariances, whiten
+from core.methods.generative.fit import GaussianFit, matrix_table
+from core.methods.generative.priors import PRIORS, read_priors
 from core.methods.moments import class_moments
-from core.methods.priors import PRIORS, read_priors
 from core.methods.screening import screen_columns
 from core.parallel import map_items
 from core.progress import checkpoint

@@ -8,8 +8,8 @@ from core.design import Design
 from core.encoding import DesignColumn
 from core.fixes import drop_predictor
 from core.methods.collinearity import Redundancy, find_redundant
-from core.methods.duplicates import row_hashes
 from core.methods.moments import Moments
+from core.methods.neighbours.duplicates import row_hashes
 from core.notes import Note, Refusal
 
 

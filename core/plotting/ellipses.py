@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.arrays import Floats
 from core.figures import Layer, Line, Points, class_color
-from core.methods.generative import GaussianFit
+from core.methods.generative.fit import GaussianFit
 from core.plotting.contours import ellipse
 from core.plotting.plane import Plane
 

@@ -16,7 +16,7 @@ from core.methods.knn import K
 from core.methods.lda import METHOD as LDA
 from core.methods.lda import LinearDiscriminant
 from core.methods.multinomial import METHOD as MULTINOMIAL
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Action, Note, Refusal
 from core.progress import counted
 from core.project import Model, Project

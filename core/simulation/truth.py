@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Floats
-from core.methods.scales import SOFTMAX
+from core.methods.regression.scales import SOFTMAX
 from core.progress import checkpoint
 from core.simulation.sampling import DEGREES_OF_FREEDOM, centres, scale_matrix
 from core.simulation.world import FARTHEST, Group, World

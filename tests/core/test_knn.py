@@ -13,8 +13,8 @@ from core.cache import Cache
 from core.evaluation.splits import Judge
 from core.figures import Rule
 from core.methods.knn import candidate_ks
-from core.methods.nearest import Shortlist, Tree, finder_for
-from core.methods.neighbours import Voters, gather_voters
+from core.methods.neighbours.nearest import Shortlist, Tree, finder_for
+from core.methods.neighbours.voting import Voters, gather_voters
 from core.notes import Refusal
 from core.progress import Cancelled, Monitor, monitored
 from core.response import Response

@@ -13,8 +13,8 @@ from numpy.testing import assert_allclose
 from core.analysis import Analysis
 from core.data.dataset import Column, Dataset
 from core.evaluation.splits import Judge, stratified_folds
-from core.methods import newton
-from core.methods.regression import State
+from core.methods.regression import newton
+from core.methods.regression.fit import State
 from core.notes import Refusal
 from core.response import Response
 from core.samples import sample_data
@@ -220,7 +220,7 @@ def test_a_start_from_a_sample_ends_at_the_same_answer(kind):
 
 @pytest.mark.parametrize(("method", "classes", "options"), [*LIKELIHOODS, ("linear", 2, {})])
 def test_a_large_fold_shares_the_matrix_and_ignores_its_held_out_rows(method, classes, options, monkeypatch):
-    monkeypatch.setattr("core.methods.regression_rows._WORTH_SHARING", 0)
+    monkeypatch.setattr("core.methods.regression.rows._WORTH_SHARING", 0)
     columns = simulated(classes, 3000)
     analysis = analysed(columns, method, **options)
     fold = stratified_folds(analysis.design, 5, 1)[0][0]

@@ -156,9 +156,7 @@ class Driver:
 
     def visible(self, kind, within=None):
         """Visible widgets of a type, in reading order."""
-        root = within or self.dialog or self.window
-        found = [each for each in root.findChildren(kind) if each.isVisible()]
-        return sorted(found, key=lambda each: each.mapTo(root, QPoint()).toTuple()[::-1])
+        return [each for each in descendants(within or self.dialog or self.window, kind) if each.isVisible()]
 
     def find(self, kind, name, within=None):
         def names(widget: QWidget):
@@ -182,6 +180,19 @@ class Driver:
 
     def screenshot(self, path):
         (self.dialog or self.window).grab().save(str(path))
+
+
+def descendants(root, kind):
+    """The widgets of a type within `root`, in reading order.
+
+    Not `findChildren`, which keeps a Python object for each of Qt's inner widgets for as long as `root` lives.
+    """
+    found = [
+        each
+        for each in QApplication.allWidgets()
+        if isinstance(each, kind) and each is not root and root.isAncestorOf(each)
+    ]
+    return sorted(found, key=lambda each: each.mapTo(root, QPoint()).toTuple()[::-1])
 
 
 def cells(view):

@@ -12,8 +12,8 @@ from core.methods.contract import Fit
 from core.methods.lda import LinearDiscriminant
 from core.methods.naive_bayes import NaiveBayes
 from core.methods.qda import QuadraticDiscriminant
-from core.methods.regression import TIE, Equations, RegressionFit
-from core.methods.scales import CLOGLOG, CUMULATIVE, IDENTITY, PROBIT, SOFTMAX
+from core.methods.regression.fit import TIE, Equations, RegressionFit
+from core.methods.regression.scales import CLOGLOG, CUMULATIVE, IDENTITY, PROBIT, SOFTMAX
 from core.notes import Refusal
 
 _EXP_RANGE = 700  # Past this, EXP overflows or underflows, and some databases stop with an error.

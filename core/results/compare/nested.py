@@ -12,7 +12,7 @@ from core.encoding import term_name
 from core.evaluation.nesting import NestedTest, Regression, nested_tests, regressions
 from core.evaluation.uncertainty import SIGNIFICANT
 from core.methods import find_method
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Edit, Note
 from core.options import Choice
 from core.project import Model, Project

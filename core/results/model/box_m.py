@@ -13,8 +13,8 @@ from core.design import Design
 from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import class_color
 from core.methods import lda, qda
-from core.methods.covariance import class_covariances, pooled_covariance, whiten
-from core.methods.generative import GaussianFit
+from core.methods.generative.covariance import class_covariances, pooled_covariance, whiten
+from core.methods.generative.fit import GaussianFit
 from core.methods.moments import class_moments
 from core.methods.screening import is_indicator, screen_columns
 from core.notes import Action, Note, Refusal

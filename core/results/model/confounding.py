@@ -18,9 +18,9 @@ from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import Axis, Boxes, Figure, level_axis, series_color
 from core.forms import Form
 from core.frozen import NO_SETTINGS
-from core.methods.regression import Coefficient, RegressionFit, State
-from core.methods.regression_tables import modelled, odds_ratio
-from core.methods.scales import SOFTMAX
+from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.scales import SOFTMAX
+from core.methods.regression.tables import modelled, odds_ratio
 from core.notes import Incomplete, Note
 from core.options import Choice
 from core.plotting.distributions import box_figure, distributions

@@ -12,7 +12,7 @@ from core.blocks import Block, Cell, Controls, Row, Table, Text, cell
 from core.diagnostics.influence import influence
 from core.diagnostics.requirements import at_maximum, is_regression
 from core.figures import Caption, Figure, Layer, Points, Stroke, class_color, class_marker
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.notes import Action, Note
 from core.plotting.clouds import class_legend, draw_cloud
 from core.plotting.scales import numeric_scale

@@ -6,9 +6,9 @@ from itertools import groupby
 from core import wording
 from core.encoding import Variable
 from core.evaluation.uncertainty import SIGNIFICANT
-from core.methods.regression import Coefficient, RegressionFit, State
-from core.methods.regression_tables import odds_ratio
-from core.methods.scales import CUMULATIVE, IDENTITY, SOFTMAX
+from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
+from core.methods.regression.tables import odds_ratio
 
 MOST_TERMS_WRITTEN = 12
 MOST_EQUATIONS_WRITTEN = 6

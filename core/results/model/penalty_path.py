@@ -13,9 +13,9 @@ from core.blocks import Block, Controls, Field, Row, Text
 from core.design import Design
 from core.figures import Axis, Band, Figure, Layer, Line, Points, Rule, log_axis, series_color
 from core.fixes import option_setter, set_option
-from core.methods import penalties
-from core.methods.penalties import PENALTY, STRENGTH, Validated
-from core.methods.regression import RegressionFit
+from core.methods.regression import penalties
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.penalties import PENALTY, STRENGTH, Validated
 from core.notes import Action, Edit, Note, Refusal
 from core.results.contract import Tab, result
 

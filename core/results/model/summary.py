@@ -7,7 +7,7 @@ from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Text
 from core.encoding import term_name
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.results.contract import Tab, result
 from core.results.model.coefficients import regression_summary
 

@@ -12,10 +12,10 @@ from core.arrays import Floats
 from core.blocks import Block, Cell, Row, Table, Text, cell
 from core.cases import Case
 from core.forms import Form
-from core.methods.generative import GenerativeFit
+from core.methods.generative.fit import GenerativeFit
 from core.methods.lda import LinearDiscriminant
-from core.methods.regression import INTERCEPT, RegressionFit, State
-from core.methods.scales import CUMULATIVE, LOGIT, SOFTMAX, Scale
+from core.methods.regression.fit import INTERCEPT, RegressionFit, State
+from core.methods.regression.scales import CUMULATIVE, LOGIT, SOFTMAX, Scale
 from core.notes import Note
 from core.options import Choice
 from core.results.predict.contributions import contribution_blocks, term_pulls

@@ -13,7 +13,7 @@ from core.evaluation.assessment import Assessment
 from core.evaluation.metrics import ERROR, SENSITIVITY, SPECIFICITY
 from core.figures import Boxes, Figure, Layer, Line, series_color
 from core.forms import Form
-from core.methods.regression import RegressionFit
+from core.methods.regression.fit import RegressionFit
 from core.plotting.clouds import class_legend, draw_cloud
 from core.plotting.curves import probability_axis
 from core.plotting.plane import PROBABILITY, Plane, held_case, model_grid, predictor_scale, with_heights

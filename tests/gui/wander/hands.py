@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from classifier_gui.plot.interactive import InteractivePlot
 from classifier_gui.widgets.number import NumberBox
 from core.figures import Handle, Rule
-from tests.gui.driver import LEFT
+from tests.gui.driver import LEFT, descendants
 
 Key = Qt.Key
 NUMBERS = ("0", "1", "2", "3", "5", "12", "0.5", "0.2", "0.05", "0.999", "30%", "-1", "1e-9", "1e9", "", "many")
@@ -32,7 +32,7 @@ INPUTS = QAbstractButton | QAbstractItemView | QComboBox | QLineEdit | QPlainTex
 def inputs_in(root):
     return [
         each
-        for each in root.findChildren(QWidget)
+        for each in descendants(root, QWidget)
         if isinstance(each, INPUTS | InteractivePlot)
         and each.isVisible()
         and each.isEnabled()

@@ -28,7 +28,7 @@ from core.report import build_report
 from core.results import find_result, result_on_show
 from core.results.contract import TABS
 from core.results.decision.summary import decision_blocks
-from tests.gui.driver import cells
+from tests.gui.driver import cells, descendants
 from tests.helpers import texts_of
 
 
@@ -141,7 +141,7 @@ def _check_notes(app, fresh):
     on_tab = {view.note.text for view in app.visible(NoteView, app.page)}
     listed, expected = {note.text for note in bar.notes}, {note.text for note in fresh.notes(_rows_on_show(app))}
     _same("Notes that are missing", expected - listed - on_tab - bar._dismissed, set())
-    _same("Notes that do not apply", listed - expected, set())
+    _same("Notes that do not apply", listed - expected - {note.text for note in fresh.project.data.notes}, set())
     shown = [view.note.text for view in app.visible(NoteView, bar)]
     _same("The notes on show", set(shown), {note.text for note in bar.notes[: max(1, len(shown))]})
 
@@ -269,7 +269,7 @@ def _laid_out(layout):
 
 
 def _shown(widget, kind):
-    return [each for each in widget.findChildren(kind) if each.isVisible()]
+    return [each for each in descendants(widget, kind) if each.isVisible()]
 
 
 def _texts(widget, kind):

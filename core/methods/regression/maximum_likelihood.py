@@ -10,13 +10,13 @@ from core.arrays import Floats
 from core.design import Design
 from core.methods.collinearity import Redundancy, find_redundant
 from core.methods.contract import Fit
-from core.methods.likelihoods import Likelihood
-from core.methods.newton import Solution, invert, minimise
-from core.methods.objective import Evaluation, Objective
-from core.methods.regression import Parameters, RegressionFit, intercept_shift
-from core.methods.regression_rows import Block, Rows, scatter_of
-from core.methods.separation import Margins, Separation, find_separation
-from core.methods.separation_notes import separation_note
+from core.methods.regression.fit import Parameters, RegressionFit, intercept_shift
+from core.methods.regression.likelihoods import Likelihood
+from core.methods.regression.newton import Solution, invert, minimise
+from core.methods.regression.objective import Evaluation, Objective
+from core.methods.regression.rows import Block, Rows, scatter_of
+from core.methods.regression.separation import Margins, Separation, find_separation
+from core.methods.regression.separation_notes import separation_note
 from core.methods.triangles import cholesky
 from core.notes import Action, Note, warning
 from core.progress import report

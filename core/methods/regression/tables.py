@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from core import wording
 from core.blocks import Cell, Table, cell
-from core.methods.regression import Coefficient, RegressionFit, State
-from core.methods.scales import CUMULATIVE, IDENTITY, SOFTMAX
+from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
 
 _STATE_TIPS = {
     State.UNBOUNDED: "Separation leaves this term with no finite estimate.",

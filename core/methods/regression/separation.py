@@ -12,8 +12,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.lazy import cached_property
-from core.methods.objective import Objective
-from core.methods.regression_rows import Block
+from core.methods.regression.objective import Objective
+from core.methods.regression.rows import Block
 from core.parallel import BLOCK_CELLS, hold_blas, map_items
 from core.progress import checkpoint
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.lazy import cached_property
-from core.methods.duplicates import collapse
-from core.methods.nearest import Nearest, Shortlist, Tree, finder_for
+from core.methods.neighbours.duplicates import collapse
+from core.methods.neighbours.nearest import Nearest, Shortlist, Tree, finder_for
 from core.parallel import BLOCK_CELLS, CORES, map_items
 from core.progress import cancellable, checkpoint, report
 
@@ -31,6 +31,10 @@ class Voters:
     @cached_property
     def _finder(self) -> Tree | Shortlist:
         return cancellable(lambda: finder_for(self.points))
+
+    @cached_property
+    def _equal_weights(self) -> bool:
+        return bool((self.weights == self.weights[0]).all())
 
     def votes(self, queries: Floats, ks: Ints) -> Floats:
         """The weight that votes for each class, indexed [query, K, class], for ascending `ks`, from one search."""
@@ -93,11 +97,15 @@ class Voters:
 
     def _reach(self, nearest: Nearest, ks: Ints) -> tuple[Ints, Floats]:
         """How many of the nearest vote at each K, and how far the largest K reaches: for ever, if they fall short."""
-        running = self.weights[nearest.points].cumsum(axis=1)
+        squared, (queries, listed) = nearest.squared, nearest.squared.shape
+        # Equal weights add up alike for every query, so one query stands for all.
+        running = self.weights[nearest.points[: 1 if self._equal_weights else None]].cumsum(axis=1)
         kth = _count_at_most(running, np.broadcast_to(ks * (1 - _WEIGHT_ROUNDING), (len(running), len(ks))))
-        listed = running.shape[1]
-        radii = np.take_along_axis(nearest.squared, np.minimum(kth, listed - 1), 1) * (1 + TIE)
-        return _count_at_most(nearest.squared, radii), np.where(kth[:, -1] < listed, radii[:, -1], np.inf)
+        last = np.broadcast_to(np.minimum(kth, listed - 1), (queries, len(ks)))
+        sizes, reach = last + 1, squared * (1 + TIE)
+        tied = np.flatnonzero((squared[:, 1:] <= reach[:, :-1]).any(axis=1))
+        sizes[tied] = _count_at_most(squared[tied], np.take_along_axis(reach[tied], last[tied], 1))
+        return sizes, np.where(kth[:, -1] < listed, reach[np.arange(queries), last[:, -1]], np.inf)
 
     def _tally(self, points: Ints, sizes: Ints) -> Floats:
         (queries, listed), steps = points.shape, sizes.shape[1] + 1

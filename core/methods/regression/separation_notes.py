@@ -9,9 +9,9 @@ from core.arrays import Floats
 from core.design import Design
 from core.encoding import Term, names_in
 from core.fixes import drop_predictor
-from core.methods.regression_rows import Block
-from core.methods.scales import CUMULATIVE
-from core.methods.separation import Margins, Separation
+from core.methods.regression.rows import Block
+from core.methods.regression.scales import CUMULATIVE
+from core.methods.regression.separation import Margins, Separation
 from core.notes import Action, Note, warning
 
 _MOST_CAUSES = 3

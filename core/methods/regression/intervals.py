@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.methods.regression import RegressionFit
-from core.methods.scales import CUMULATIVE, SOFTMAX, logistic
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.scales import CUMULATIVE, SOFTMAX, logistic
 from core.parallel import map_blocks
 
 

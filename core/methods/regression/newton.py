@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.methods.objective import Evaluation, Objective
+from core.methods.regression.objective import Evaluation, Objective
 from core.methods.triangles import invert_definite
 from core.progress import checkpoint
 

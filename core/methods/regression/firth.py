@@ -8,18 +8,18 @@ import numpy as np
 from core.arrays import Floats
 from core.design import Design
 from core.methods.contract import Fit
-from core.methods.likelihoods import LINKS, Binary
-from core.methods.maximum_likelihood import (
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary
+from core.methods.regression.maximum_likelihood import (
     assemble,
     covariance_at,
     independent_objective,
     starting_point,
     unconverged_note,
 )
-from core.methods.newton import invert, minimise
-from core.methods.objective import Evaluation, Objective
-from core.methods.regression import RegressionFit
-from core.methods.regression_rows import Block, cross_product, products
+from core.methods.regression.newton import invert, minimise
+from core.methods.regression.objective import Evaluation, Objective
+from core.methods.regression.rows import Block, cross_product, products
 
 
 class _Penalised(Objective):

@@ -12,13 +12,13 @@ from core.design import Design
 from core.evaluation.splits import Fold, stratified_folds
 from core.fixes import set_option
 from core.frozen import Settings
-from core.methods.likelihoods import LINKS, Binary, Likelihood, Multinomial
-from core.methods.maximum_likelihood import assemble, unconverged_note
-from core.methods.newton import Solution
-from core.methods.objective import Objective
-from core.methods.penalty_solver import PenalisedProblem
-from core.methods.regression import RegressionFit
-from core.methods.scales import SOFTMAX
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.likelihoods import LINKS, Binary, Likelihood, Multinomial
+from core.methods.regression.maximum_likelihood import assemble, unconverged_note
+from core.methods.regression.newton import Solution
+from core.methods.regression.objective import Objective
+from core.methods.regression.penalty_solver import PenalisedProblem
+from core.methods.regression.scales import SOFTMAX
 from core.notes import Refusal
 from core.options import Choice, Number
 from core.progress import cancellable, checkpoint, counted

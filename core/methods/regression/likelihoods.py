@@ -12,8 +12,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.lazy import cached_property
-from core.methods.regression_rows import Block, cross_product, products
-from core.methods.scales import CLOGLOG, CUMULATIVE, LOGIT, PROBIT, SOFTMAX, Scale
+from core.methods.regression.rows import Block, cross_product, products
+from core.methods.regression.scales import CLOGLOG, CUMULATIVE, LOGIT, PROBIT, SOFTMAX, Scale
 
 # For each row: its loss, minus the loss's derivative by the margin, and the second derivative.
 Terms = tuple[Floats, Floats, Floats]

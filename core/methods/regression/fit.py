@@ -13,7 +13,7 @@ from core.blocks import Block
 from core.encoding import DesignColumn
 from core.lazy import cached_property
 from core.methods.contract import Fit
-from core.methods.scales import CUMULATIVE, SOFTMAX, Scale
+from core.methods.regression.scales import CUMULATIVE, SOFTMAX, Scale
 from core.parallel import map_blocks
 
 INTERCEPT = "(Intercept)"
@@ -200,7 +200,7 @@ class RegressionFit(Fit):
 
         With more than two classes they come from the delta method on each class's log-odds against the rest.
         """
-        from core.methods.regression_intervals import probability_interval
+        from core.methods.regression.intervals import probability_interval
 
         return None if self.parameters.covariance is None else probability_interval(self, x)
 
@@ -277,7 +277,7 @@ class RegressionFit(Fit):
         return figures
 
     def describe(self) -> Iterator[Block]:
-        from core.methods import regression_tables as tables
+        from core.methods.regression import tables
 
         yield tables.coefficient_table(self)
         yield tables.statistics_table(self)

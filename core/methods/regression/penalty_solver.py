@@ -8,9 +8,9 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.design import Design
 from core.methods.collinearity import Redundancy, find_constant
-from core.methods.likelihoods import Likelihood
-from core.methods.objective import Evaluation, Objective
-from core.methods.regression_rows import Block, Rows
+from core.methods.regression.likelihoods import Likelihood
+from core.methods.regression.objective import Evaluation, Objective
+from core.methods.regression.rows import Block, Rows
 from core.progress import checkpoint
 
 _MOST_ITERATIONS = 100

@@ -1,0 +1,1 @@
+"""What LDA, QDA and naive Bayes share: their fit, priors and covariances."""
