@@ -1,6 +1,7 @@
 """Scores rows with a fit that has not seen them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +13,13 @@ from core.evaluation.scores import Scores
 from core.evaluation.splits import Fold, Judge, judge_on
 from core.methods.contract import Fit
 from core.notes import Note, Refusal, warning
+from core.parallel import CORES, map_items
 from core.progress import counted
+
+T = TypeVar("T")
+
+_MOST_BYTES_ABREAST = 350 << 20
+_LEAST_ROWS_ABREAST = 100  # Smaller folds spend their time in Python, where threads only take turns.
 
 # Fits without the fold, and returns that fit with the fold's probabilities and the reasons for any that are NaN.
 FoldScorer = Callable[[Fold], tuple[Fit, Floats, dict[str, Ints]]]
@@ -56,27 +63,47 @@ def score_test_rows(fit: Fit, design: Design, data: Dataset, truth: Column, weig
     )
 
 
+def map_folds(
+    work: Callable[[Fold], T], folds: Sequence[Fold], design: Design, label: str
+) -> Iterator[tuple[Fold, T | Note]]:
+    """Each fold, with the result of `work` on it or the reason that it was refused.
+
+    One fold cannot keep the cores busy throughout, so several run abreast if copies of their rows would be modest.
+    """
+
+    def attempt(fold: Fold) -> T | Note:
+        try:
+            return work(fold)
+        except Refusal as refusal:
+            return refusal.note
+
+    fitting = _MOST_BYTES_ABREAST // max(design.source.nbytes, 1)
+    abreast = max(1, min(CORES, fitting)) if len(folds[0].positions) >= _LEAST_ROWS_ABREAST else 1
+    for group in counted([folds[at : at + abreast] for at in range(0, len(folds), abreast)], label):
+        yield from zip(group, map_items(attempt, group), strict=True)
+
+
 def cross_validate(
     design: Design, folds: Sequence[Fold], score_fold: FoldScorer, label: str, known: Sequence[Note]
 ) -> Scores:
     """Pool the out-of-fold scores. Warnings that are not among the `known` ones of the full fit are passed on."""
     pooled = np.zeros((sum(len(fold.positions) for fold in folds), len(design.classes)))
-    failed: dict[str, Refusal] = {}
+    failed: dict[str, Note] = {}
     troubled: dict[str, Note] = {}
     unscored: dict[str, int] = {}
     lacking: dict[str, str] = {}  # For each class that lies wholly in one fold, that fold.
     already_warned = any(note.level == "warning" for note in known)
     start = 0
-    for fold in counted(folds, "Validating"):
+    for fold, outcome in map_folds(score_fold, folds, design, "Validating"):
         part = pooled[start : start + len(fold.positions)]
         start += len(part)
-        try:
-            fit, probabilities, obstacles = score_fold(fold)
-        except Refusal as refusal:
-            failed[fold.name] = refusal
+        if isinstance(outcome, Note):
+            failed[fold.name] = outcome
             part[:] = np.nan
             continue
-        part[:, [design.classes.index(name) for name in fit.classes]] = probabilities
+        fit, probabilities, obstacles = outcome
+        for name, column in zip(fit.classes, probabilities.T, strict=True):
+            part[:, design.classes.index(name)] = column
         lacking |= {name: fold.name for name in design.classes if name not in fit.classes}
         for reason, rows in obstacles.items():
             unscored[reason] = unscored.get(reason, 0) + len(rows)
@@ -108,10 +135,10 @@ def cross_validate(
     )
 
 
-def _fold_notes(failed: dict[str, Refusal], troubled: dict[str, Note]) -> list[Note]:
+def _fold_notes(failed: dict[str, Note], troubled: dict[str, Note]) -> list[Note]:
     notes = []
     if failed:
-        first = next(iter(failed.values())).note
+        first = next(iter(failed.values()))
         held_out = wording.listing(failed, joiner="or")
         text = f"With {held_out} held out the model cannot be fitted, so those rows are not scored."
         notes.append(warning(f"{text} {first.text}", *first.fixes))

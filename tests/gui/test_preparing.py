@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QListWidget, QMenu
+from PySide6.QtWidgets import QApplication, QListWidget
 
 from classifier_gui.dialogs.steps import FORMS
 from core.data import steps
@@ -118,7 +118,7 @@ def test_a_filter_is_counted_added_edited_and_removed(app, data):
 def test_a_column_is_renamed_from_its_header(app, data):
     app.open(project_of(data, "y", ["x"]))
     app.page.rows.grid.header.customContextMenuRequested.emit(QPoint(20, 10))
-    menu = app.visible(QMenu, app.page)[0]
+    menu = QApplication.activePopupWidget()
     entries = {action.text(): action for action in menu.actions()}
     assert "Merge levels…" not in entries
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entries["Rename…"]).center())

@@ -12,13 +12,12 @@ from core.arrays import Floats, Ints
 from core.blocks import Block, Controls, Field, Text
 from core.data.dataset import Dataset
 from core.evaluation.splits import Fold, Judge, Split
+from core.evaluation.validation import map_folds
 from core.figures import Axis, Figure, Line, Points, Rule
 from core.fixes import option_setter, set_option
 from core.methods.fitting import fit_method
 from core.methods.knn import K, NearestNeighbours, best_k, candidate_ks, most_neighbours
 from core.notes import Edit, Note, Refusal, warning
-from core.parallel import CORES, map_items
-from core.progress import counted
 from core.results.contract import Tab, fitted_as, result
 
 # The curves follow the threshold live, so they are measured on an even sample if there are more rows than this.
@@ -91,13 +90,10 @@ def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: fl
     """The out-of-fold votes at every K, for that share of each fold's rows."""
     design, failed = analysis.design, dict[str, str]()
 
-    def vote(fold: Fold) -> tuple[Floats, Ints, Floats] | Note:
+    def vote(fold: Fold) -> tuple[Floats, Ints, Floats]:
         some = _evenly(len(fold.positions), share)
-        try:
-            training, table = analysis.fold_design(fold)
-            fit = fit_method(analysis.method, training, analysis.settings)
-        except Refusal as refusal:
-            return refusal.note
+        training, table = analysis.fold_design(fold)
+        fit = fit_method(analysis.method, training, analysis.settings)
         assert isinstance(fit, NearestNeighbours)
         if table is None:
             x = design.x[fold.positions[some]]
@@ -106,15 +102,12 @@ def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: fl
             x = fit.encoding.matrix(fit.encoding.read(table), some)
         return _shares(analysis, fit, x, ks), design.y[fold.positions[some]], fold.weights[some] * fold.copies
 
-    # A fold of middling size cannot keep the cores busy by itself, and several of them take little memory.
-    abreast = CORES if len(folds[0].positions) >= 100 and design.source.size <= 1_000_000 else 1
     parts = []
-    for group in counted([folds[at : at + abreast] for at in range(0, len(folds), abreast)], "Trying each K"):
-        for fold, outcome in zip(group, map_items(vote, group), strict=True):
-            if isinstance(outcome, Note):
-                failed[fold.name] = outcome.text
-            else:
-                parts.append(outcome)
+    for fold, outcome in map_folds(vote, folds, design, "Trying each K"):
+        if isinstance(outcome, Note):
+            failed[fold.name] = outcome.text
+        else:
+            parts.append(outcome)
     reason = next(iter(failed.values()), "")
     if not any(len(truth) for _, truth, _ in parts):
         raise Refusal(f"Cross-validation could score no row. {reason}".strip())
