@@ -108,6 +108,8 @@ class Feed(QObject, Generic[T]):
         if self._asked is not None and self._answers(self._asked) and not (job and interrupt):
             return
         self._asked, self._awaiting = project, True
+        if self._shown and self._shown.project.model.terms != project.model.terms:
+            self._shown.release_designs()
         if interrupt or job is None:
             self._under_way = key
         if not self.late and not self._late_timer.isActive():

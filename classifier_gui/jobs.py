@@ -1,5 +1,6 @@
 """Runs work off the window's thread. The only module that talks across threads."""
 
+import ctypes
 import gc
 import sys
 import time
@@ -16,6 +17,7 @@ from core.progress import Cancelled, Monitor, monitored
 T = TypeVar("T")
 
 MOST_THREADS = 12
+_M_ARENA_MAX = -8  # From <malloc.h>.
 SWITCH_SECONDS = 0.001  # Each call from Qt into Python may wait this long for a busy worker; the default is 5 ms.
 OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use fewer rows or predictors."
 
@@ -35,6 +37,12 @@ class Job:
         return time.monotonic() - self.started
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and what one job frees is then kept from the next: 200 MB at a million rows."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)
+
+
 class Jobs(QObject):
     """Each channel runs one job at a time, and keeps only the latest of those waiting."""
 
@@ -46,6 +54,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         sys.setswitchinterval(SWITCH_SECONDS)
+        _share_one_heap()
         self._pool = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="job")
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}

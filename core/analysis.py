@@ -98,6 +98,12 @@ class Analysis(DataStages):
 
         return self.cached("design", "design", compute)
 
+    def release_designs(self) -> None:
+        """Let the matrices be freed, to make room for their successors. They are built again if anyone asks."""
+        for inputs, key in list(self._held):
+            if key == "design":
+                self._held.pop((inputs, key), None)
+
     def _build(self, data: Dataset, weights: Floats) -> Design:
         return build_design(data, self.classes, self.project.response, self.model.terms, self.model.references, weights)
 

@@ -45,14 +45,14 @@ class DataStages:
     def __init__(self, project: Project, cache: Cache | None = None) -> None:
         self.project = project
         self.cache = cache or Cache()
-        self._held: dict[Hashable, Entry] = {}
+        self._held: dict[tuple[Hashable, Hashable], Entry] = {}
 
     def cached(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, which may depend only on the scope's inputs and on `key`. It must not hold this object."""
         full_key = (self.inputs(scope), key)
-        if full_key not in self._held:
-            self._held[full_key] = self.cache.fetch(full_key, compute)
-        value: T = self._held[full_key].result()
+        if (entry := self._held.get(full_key)) is None:
+            entry = self._held[full_key] = self.cache.fetch(full_key, compute)
+        value: T = entry.result()
         return value
 
     def inputs(self, scope: Scope) -> Hashable:

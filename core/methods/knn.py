@@ -10,7 +10,7 @@ import numpy as np
 from core import wording
 from core.arrays import Floats, Ints
 from core.blocks import Block, Cell, Row, Table, Text, cell
-from core.design import Design
+from core.design import Design, gather
 from core.figures import class_color
 from core.fixes import set_option
 from core.frozen import Settings
@@ -53,9 +53,14 @@ class Space:
     origin: Floats
     scales: Floats
 
-    def place(self, x: Floats) -> Floats:
-        points = np.empty((len(x), len(self.kept)))
-        map_blocks(lambda rows: np.divide(x[rows][:, self.kept] - self.origin, self.scales, out=points[rows]), *x.shape)
+    def place(self, x: Floats, selection: Ints | None = None) -> Floats:
+        points = np.empty((len(x if selection is None else selection), len(self.kept)))
+
+        def fill(rows: slice) -> None:
+            some = x[rows] if selection is None else gather(x, selection[rows]).T
+            np.divide(some[:, self.kept] - self.origin, self.scales, out=points[rows])
+
+        map_blocks(fill, len(points), x.shape[1])
         return points
 
 
@@ -122,9 +127,10 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> NearestNeighbo
     kept, notes = screen_columns(design, moments)
     deviations = np.sqrt(moments.total_variances[kept])
     # A median cancels any offset and, unlike a mean, is not dragged off by a wild value.
-    origin = np.median(design.x[:: len(design.y) // 1000 + 1, kept], axis=0)
+    some = np.arange(0, len(design.y), len(design.y) // 1000 + 1)
+    origin = np.median(design.source[some if design.selection is None else design.selection[some]][:, kept], axis=0)
     space = Space(kept, origin, deviations if settings[STANDARDIZE.id] else np.ones(len(kept)))
-    voters = gather_voters(space.place(design.x), design.y, design.weights, len(design.classes))
+    voters = gather_voters(space.place(design.source, design.selection), design.y, design.weights, len(design.classes))
     if k is None:
         k = _tune(voters, design)
         notes = (*notes, Note(f"Leave-one-out cross-validation on the training rows chose K = {k}."))

@@ -63,3 +63,8 @@ def disagreement(ours, theirs, tolerance):
 def size(rows, columns):
     count = f"{rows / 1e6:g}M" if rows >= 1e6 else f"{rows / 1e3:g}k"
     return f"{count} × {columns}"
+
+
+def allowed_memory(rows, columns):
+    """Three times the design matrix, and 400 MB."""
+    return 3 * rows * columns * 8 + 400 * MB

@@ -9,7 +9,7 @@ from core.evaluation.splits import Judge
 from core.results.decision.summary import decision_blocks
 from tests.benchmarks import files
 from tests.benchmarks.data import Sample, clean_csv
-from tests.benchmarks.findings import MB, at_most, megabytes, size, within
+from tests.benchmarks.findings import MB, allowed_memory, at_most, megabytes, size, within
 from tests.benchmarks.measuring import attempt, best_of, timed, worker
 
 COLUMNS = 20
@@ -55,7 +55,8 @@ def measure(run):
 
 
 def _best(call, function, *args):
-    return best_of(lambda: attempt(call, function, *args), fewest_rounds=1)[0]
+    """Never one round alone: in a virtual machine, the first use of fresh memory can cost more than the work."""
+    return best_of(lambda: attempt(call, function, *args), fewest_rounds=3)[0]
 
 
 def _findings(name, few, before, after):
@@ -64,8 +65,7 @@ def _findings(name, few, before, after):
     yield within(f"{work}: time", after.seconds, base, before.seconds, MOST_GROWTH, peak=after.peak)
     yield within(f"{work}: memory", after.peak, base, before.peak, MOST_GROWTH, megabytes)
     for rows, trial in ((few, before), (many, after)):
-        allowed = 3 * rows * COLUMNS * 8 + 400 * MB
-        yield at_most(f"{name}, {size(rows, COLUMNS)}: peak", trial.peak, allowed, megabytes)
+        yield at_most(f"{name}, {size(rows, COLUMNS)}: peak", trial.peak, allowed_memory(rows, COLUMNS), megabytes)
 
 
 def judged(sample, method, judge):

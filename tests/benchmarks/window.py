@@ -23,7 +23,7 @@ from classifier_gui.launch import WarmUp
 from classifier_gui.views.grid import DataGrid
 from core.evaluation.splits import Judge
 from tests.benchmarks.data import Sample, clean_csv
-from tests.benchmarks.findings import Finding, at_most, seconds, size, within
+from tests.benchmarks.findings import Finding, allowed_memory, at_most, megabytes, seconds, size, within
 from tests.benchmarks.measuring import best_of, timed, whole_process, worker
 from tests.benchmarks.starting import keep_preferences_in
 from tests.gui.driver import LEFT, Driver, cells
@@ -44,6 +44,9 @@ def measure(run):
         with worker() as call:
             findings, peak = call(part, run.folder, *args)
         yield from (replace(finding, peak=peak) for finding in findings)
+        if part is ticks:
+            work = f"Peak memory while ticking predictors, {size(large.rows, large.columns)}"
+            yield at_most(work, peak, allowed_memory(large.rows, large.columns), megabytes)
     yield from starts(run.folder)
 
 

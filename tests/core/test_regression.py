@@ -233,6 +233,22 @@ def test_a_large_fold_shares_the_matrix_and_ignores_its_held_out_rows(method, cl
     assert "x" not in vars(training)
 
 
+@pytest.mark.parametrize("lone_event", [False, True])
+def test_a_fold_that_starts_from_the_whole_fit_ends_where_a_fresh_fit_does(lone_event):
+    random = np.random.default_rng(5)
+    a, b = random.normal(size=(2, 400_000))
+    y = a - b + random.logistic(size=len(a)) > 0
+    if lone_event:  # Holding out that row leaves the level with no event.
+        b = np.isin(np.arange(len(a)), [np.argmax(y), *np.flatnonzero(~y)[:300]]) * 1.0
+    held = np.arange(np.argmax(y), len(a), 10)
+    whole = analysed({"y": y, "a": a, "b": b})
+    fit = whole.method.fit(whole.design.without(held, np.ones(len(held))), whole.settings, whole.fit)
+    fresh = analysed({"y": np.delete(y, held), "a": np.delete(a, held), "b": np.delete(b, held)}).fit
+    assert_allclose(fit.predict(whole.design.x[held]), fresh.predict(whole.design.x[held]), atol=1e-7)
+    assert (fit.direction is not None) == lone_event
+    assert lone_event or fit.iterations == 1
+
+
 def test_many_levels_match_statsmodels():
     columns = simulated(2, 2400)
     columns["y"][:400] = np.arange(400) // 200

@@ -68,9 +68,7 @@ class Converter:
 
     def values(self, text: Text, lines: Ints) -> Array:
         """One block of a numeric or date column."""
-        values = self._numbers(text, lines) if self.kind is Kind.NUMERIC else self._dates(text, lines)
-        self._read += len(values) - int(np.count_nonzero(np.isnan(values)))
-        return values
+        return self._numbers(text, lines) if self.kind is Kind.NUMERIC else self._dates(text, lines)
 
     def column(self, blocks: Sequence[tuple[Text, Ints]]) -> Column:
         if self.kind in (Kind.NUMERIC, Kind.DATE):
@@ -131,7 +129,8 @@ class Converter:
             self.codes.add(trim(pick(text, numbers.codes)), lines[numbers.codes])
         if self._options.missing:
             values[is_missing(trim(text), self._options.missing)] = np.nan
-        if not np.isfinite(values).all():
+        self._read += (finite := int(np.count_nonzero(np.isfinite(values))))
+        if finite < len(values):
             self._account_for(np.isnan(values), text, lines)
             rows = np.flatnonzero(np.isinf(values))
             self.infinite.add(trim(pick(text, rows)), lines[rows])
@@ -140,6 +139,7 @@ class Converter:
             coded = np.flatnonzero(np.isin(values, numeric_codes(self._options.missing)))
             self._missing.add(trim(pick(text, coded)), lines[coded])
             values[coded] = np.nan
+            self._read -= len(coded)
         return values
 
     def _dates(self, text: Text, lines: Ints) -> Array:

@@ -28,7 +28,7 @@ from core.data.readers.source import Source
 from core.notes import Note, Refusal
 from core.progress import checkpoint
 
-PIECE_BYTES = 4 << 20
+PIECE_BYTES = 6 << 20
 _HEAD_BYTES = 1 << 19
 _LONGEST_RECORD = 64 << 20
 _NO_SEPARATOR = "\x1f"
@@ -82,7 +82,7 @@ class DelimitedText:
         # Many exports end every line with a separator that the header lacks.
         fields = max(width, len(self.head[len(self.head) // 2].cells))
         # Each column of each piece has a fixed cost, so wide tables are cut into larger pieces.
-        pieces = self._pieces(first_line, PIECE_BYTES * min(4, 1 + width // 250))
+        pieces = self._pieces(first_line, PIECE_BYTES * min(3, 1 + width // 375))
         parse = partial(self._parse, width=width, fields=fields)
         return map_ahead(parse, islice(pieces, 1 if self._preview else None))
 

@@ -88,14 +88,14 @@ class TextTable:
             return block
         # Few rows pass the test of their first cell, so the other columns cost next to nothing.
         first = block.columns[0]
-        empty = _rows_like(block, [""] * len(self.names), _starting_with(first, b" \t\0\x1a\xc2", or_empty=True))
+        initials = _initials(first)
+        empty = _rows_like(block, [""] * len(self.names), _among(initials, b" \t\0\x1a\xc2"))
         left_out.empty += len(empty)
         headers = subtotals = empty[:0]
         if header := self._layout.header:
-            starts = _starting_with(first, b" \xef" + header[0].encode()[:1], or_empty=not header[0])
-            headers = _rows_like(block, header, starts)
+            headers = _rows_like(block, header, _among(initials, b" \xef" + header[0].encode()[:1]))
             left_out.headers += block.lines[headers].tolist()
-        if len(rows := _starting_with(first, b"sSzZ")):
+        if len(rows := _among(initials, b"sSzZ")):
             rows = rows[matches(pick(first, rows), _SUBTOTAL)]
             # A subtotal leaves some column blank; a row that is merely labelled so does not.
             subtotals = rows[np.any([lengths(pick(text, rows)) == 0 for text in block.columns], axis=0)]
@@ -133,12 +133,18 @@ def _noting_short(block: Cells, left_out: _LeftOut) -> Cells:
     return block
 
 
-def _starting_with(text: Text, first_bytes: bytes, or_empty: bool = False) -> Ints:
+def _initials(text: Text) -> bytes:
+    """The first byte of each cell, or a space if it is empty."""
     offsets, data = layout(text)
-    wanted = np.zeros(256, np.bool_)
-    wanted[list(first_bytes)] = True
-    found = wanted[data.take(offsets[:-1], mode="clip")] if len(data) else False
-    return np.flatnonzero(np.where(offsets[1:] > offsets[:-1], found, or_empty))
+    initials = data.take(offsets[:-1], mode="clip") if len(data) else np.empty(len(text), np.uint8)
+    initials[offsets[1:] == offsets[:-1]] = ord(" ")
+    return initials.tobytes()
+
+
+def _among(initials: bytes, wanted: bytes) -> Ints:
+    if not any(byte in initials for byte in wanted):
+        return np.empty(0, np.intp)
+    return np.flatnonzero(np.isin(np.frombuffer(initials, np.uint8), list(wanted)))
 
 
 def _rows_like(block: Cells, cells: list[str], rows: Ints) -> Ints:

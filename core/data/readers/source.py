@@ -5,6 +5,7 @@ import gzip
 import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Source:
             zipped = raw.read(2) == _GZIP
             raw.seek(0)
             stream = gzip.GzipFile(fileobj=raw) if zipped else raw
-            while piece := stream.read(size if first else later_size):
+            while piece := stream.read(size if first else later_size if zipped else _to_line_end(raw, later_size)):
                 checkpoint()
                 if not self._encoding and (not piece.isascii() or (first and b"\0" in piece)):
                     piece += stream.read(4)  # The character in question may be cut in two.
@@ -62,6 +63,15 @@ class Source:
         self._encoding = _known(found["encoding"] or "utf-8")
         if self._encoding == "cp1252":
             self.notes.append(Note("The text was read as Western European (Windows-1252)."))
+
+
+def _to_line_end(file: BinaryIO, size: int) -> int:
+    """A size that ends a line, so that no leftover need be joined to the next piece, which would copy it."""
+    start = file.tell()
+    file.seek(start + size)
+    rest = file.readline(_SAMPLE_BYTES)
+    file.seek(start)
+    return size + len(rest)
 
 
 def _known(encoding: str) -> str:

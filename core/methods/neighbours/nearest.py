@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Array, Floats, Ints
-from core.parallel import BLOCK_CELLS
+from core.parallel import BLOCK_CELLS, map_blocks
 from core.progress import checkpoint
 
 
@@ -42,14 +42,18 @@ class Shortlist:
     def __init__(self, points: Floats) -> None:
         self._points = points
         count, width = points.shape
-        self._unit = float(np.abs(points).max()) or 1.0
+        self._unit = float(max(points.max(), -points.min())) or 1.0
         # Rounding moves a float32 sum of products by less than this share of the two squared lengths.
         self._kept_share = 1 - 2 * (width + 4) * float(np.finfo(np.float32).eps)
         depth = int(np.clip(np.sqrt(count / 64), 1, 128))
-        small = points / self._unit
         factors = np.zeros((count + -count % depth, width + 1), np.float32)
-        factors[:count, :width] = -2 * small
-        factors[:count, width] = self._kept_share * np.vecdot(small, small)
+
+        def fill(rows: slice) -> None:
+            small = points[rows] / self._unit
+            factors[rows, :width] = -2 * small
+            factors[rows, width] = self._kept_share * np.vecdot(small, small)
+
+        map_blocks(fill, count, width)
         factors[count:, width] = self._FAR
         self._groups = factors.reshape(-1, depth, width + 1)
 

@@ -65,7 +65,7 @@ def _start(design: Design, objective: Objective, start: Fit | None) -> Floats:
     """In a small table the penalised likelihood can have several peaks, so start where R's brglm2 does."""
     cases_each = design.total / objective.size
     earlier = start if isinstance(start, RegressionFit) and design.counts.min() > 1000 * objective.size else None
-    point, inverse = starting_point(design, objective, earlier)
+    point, inverse, _ = starting_point(design, objective, earlier)
     if earlier:
         return point
     opposite = Objective(Binary(LINKS["logit"], 1 - design.event), objective.rows)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from core.progress import report
 from core.quantiles import quantiles
 
 _FAR = 1e3  # In spreads.
-# The last step is taken, which leaves an error of its square. Only standard errors need less, and folds show none.
+# The last step is taken, which leaves an error far below it. Only standard errors need less, and folds show none.
 _FOLD_TOLERANCE = 3e-5
 
 
@@ -35,8 +36,8 @@ def fit_likelihood(
     stall = 0.01 * design.total / len(design.y)
     null = objective.null_point(design.counts), null_deviance(design.counts) / 2
     tolerance = _FOLD_TOLERANCE if design.whole is not None and objective.costly else 0
-    point, inverse = starting_point(design, objective, start)
-    solution = minimise(objective, point, inverse, stall=stall, tolerance=tolerance, retreat=null)
+    point, inverse, trusted = starting_point(design, objective, start)
+    solution = minimise(objective, point, inverse, trusted=trusted, stall=stall, tolerance=tolerance, retreat=null)
     separation = None
     if not solution.converged:
         report("Checking for separation")
@@ -154,27 +155,30 @@ class _Steadied(Objective):
         return Evaluation(plain.loss + float(pull @ point) / 2, plain.gradient + pull, curvature)
 
 
-def starting_point(design: Design, objective: Objective, start: Fit | None) -> tuple[Floats, Floats | None]:
-    """A point near the answer, and perhaps a guess at the inverse Hessian there."""
+class Start(NamedTuple):
+    point: Floats
+    inverse: Floats | None = None  # A guess at the inverse Hessian there.
+    trusted: bool = False  # It is the true one of a point close by.
+
+
+def starting_point(design: Design, objective: Objective, start: Fit | None) -> Start:
     rows, units = objective.rows, objective.units
     null = objective.null_point(design.counts)
     if isinstance(start, RegressionFit) and _serves(start, objective):
         values, covariance = start.parameters.moved(objective.equations(null).centre - start.equations.centre)
         if covariance is not None and objective.costly and design.removed is not None:
             return _step_without(design.removed, objective, values * units, covariance * units * units[:, None])
-        return values * units, None
+        return Start(values * units)
     count = max(10_000, 100 * rows.width, len(rows) // 40)
     if len(design.y) < 4 * count:
-        return null, None
+        return Start(null)
     sample = rows.balanced_sample(count)
     steadied = _Steadied(objective.likelihood, sample, 0.01 * float(sample.weights.min()))
     solution = minimise(steadied, null, tolerance=1e-3)
-    return solution.point, solution.inverse
+    return Start(solution.point, solution.inverse)
 
 
-def _step_without(
-    removed: Design, objective: Objective, point: Floats, inverse: Floats
-) -> tuple[Floats, Floats | None]:
+def _step_without(removed: Design, objective: Objective, point: Floats, inverse: Floats) -> Start:
     """A fold's first Newton step from the fit to all rows, which needs a pass over the held-out rows alone."""
     held = replace(objective.rows, x=removed.x, y=removed.y, weights=removed.weights, present=None)
     lost = objective.on(held).evaluate(point, True)
@@ -182,9 +186,8 @@ def _step_without(
     left, sound = invert(invert(inverse)[0] - lost.hessian)
     step = left @ lost.gradient
     if not (sound and np.abs(step).max() < 1):
-        return point, inverse  # The fold held most of what settles some parameter.
-    # After a short step the next is likely the last, which needs the true Hessian and not a guess.
-    return point + step, None if step @ step < 1e-3 else left
+        return Start(point, inverse)  # The fold held most of what settles some parameter.
+    return Start(point + step, left, trusted=objective.likelihood.canonical and float(step @ step) < 1e-3)
 
 
 def _serves(start: RegressionFit, objective: Objective) -> bool:

@@ -50,12 +50,13 @@ def minimise(
     free: Bools | None = None,
     stall: float = 0.0,
     approximate: bool = False,
+    trusted: bool = False,
     tolerance: float = 0.0,
     retreat: tuple[Floats, float] | None = None,
 ) -> Solution:
     """Converged means that a step with the true Hessian moves no row, which proves that the minimum is finite.
 
-    - `inverse` is a guess at the inverse Hessian.
+    - `inverse` is a guess at the inverse Hessian. If `trusted`, it is near enough to count as true for the first step.
     - The search gives up early if it crawls while a step promises less than `stall`.
     - An `approximate` objective has no true Hessian to give, so near the end its last one is mended.
     - `retreat` is another start and its loss, taken if better: a far outlier can ruin a start made from other rows.
@@ -67,7 +68,7 @@ def minimise(
     previous = math.inf
     for iteration in range(1, MOST_ITERATIONS + 1):
         checkpoint()
-        sound = approximate
+        sound = approximate or (trusted and iteration == 1)
         if here.hessian is not None:
             inverse, sound = invert(here.hessian, free)
         assert inverse is not None
