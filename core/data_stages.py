@@ -127,7 +127,7 @@ class DataStages:
     def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
         """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
         steps, sources = trace(self.prepared.learned, names)
-        table = conform(data, self.project.data.select(sources))
+        table = conform(data, self.project.data, sources)
         for step in steps:
             table = step.apply(table)
         return table

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core import wording
@@ -10,26 +11,28 @@ from core.data.kinds import as_kind, cell_texts, with_levels_first
 from core.notes import Note, Refusal
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_REPEAT = re.compile(r" \(\d+\)$")  # What the reader adds to a name that the header repeats.
 
 
-def conform(data: Dataset, template: Dataset, optional: bool = False) -> Dataset:
-    """The template's columns, found in `data` by name whatever their case, and given the template's kinds.
+def conform(data: Dataset, template: Dataset, names: Sequence[str] | None = None, optional: bool = False) -> Dataset:
+    """The template's columns, or the named ones, found in `data` whatever their case, and given the template's kinds.
 
     An absent column is refused, or left out if `optional`. It is never filled in.
     """
-    by_key = defaultdict(list)
+    by_key, known = defaultdict(list), set(map(label_key, template.names))
     for column in data.columns:
-        by_key[label_key(column.name)].append(column)
+        key = label_key(column.name)
+        by_key[key if key in known or optional else _REPEAT.sub("", key)].append(column)
     columns, notes = [], list(data.notes)
-    for wanted in template.columns:
+    for wanted in (template if names is None else template.select(names)).columns:
         found = by_key[label_key(wanted.name)]
         if any(column.name != wanted.name and column.name in template for column in found):
             # The training data had names that differ only in case, so case must tell them apart.
             found = [column for column in found if column.name == wanted.name]
         if len(found) > 1:
-            names = wording.listing(f"“{column.name}”" for column in found)
-            raise Refusal(f"{data.name} has the columns {names}, and any could be {wanted.name}. Keep only one.")
-        if found:
+            twins = wording.listing(f"“{column.name}”" for column in found)
+            raise Refusal(f"{data.name} has the columns {twins}, and any could be {wanted.name}. Keep only one.")
+        if found and label_key(found[0].name) == label_key(wanted.name):
             column, remarks = _like(replace(found[0], name=wanted.name), wanted, data.style)
             columns.append(column)
             notes += remarks

@@ -14,7 +14,7 @@ from core.project import Project
 def with_data(project: Project, new: Dataset) -> Project:
     """Columns and levels take the old spelling, kind and order. Refuses if a column that is in use is absent."""
     old = project.data
-    conform(new.take(slice(0)), old.select(_columns_in_use(project)))
+    conform(new.take(slice(0)), old, _columns_in_use(project))
     matched = conform(new, old, optional=True)
     known = set(map(label_key, old.names))
     added = tuple(column for column in new.columns if label_key(column.name) not in known)

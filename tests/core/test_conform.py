@@ -5,6 +5,7 @@ import pytest
 from core.data.conform import conform
 from core.data.dataset import Dataset, Kind
 from core.data.kinds import as_kind
+from core.data.reading import read_pasted
 from core.notes import Refusal
 from tests.helpers import column, table
 
@@ -42,9 +43,18 @@ def test_two_columns_that_match_one_name_are_refused():
         conform(table(age=[1], AGE=[2]), table(age=[0]))
 
 
+def test_a_name_that_the_header_repeats_is_refused_unless_training_repeated_it_too():
+    repeated = read_pasted("age,age,x\n1,2,3\n4,5,6\n")
+    with pytest.raises(Refusal, match=r"“age” and “age \(2\)”"):
+        conform(repeated, table(age=[0], x=[0]))
+    assert conform(repeated, table(age=[0], x=[0]), ["x"]).names == ("x",)
+    assert conform(repeated, repeated, ["age"])["age"].text(0) == "1"
+
+
 def test_names_that_differed_only_in_case_in_training_stay_apart():
     matched = conform(table(X=[2], x=[1]), table(x=[0], X=[0]))
     assert (matched["x"].text(0), matched["X"].text(0)) == ("1", "2")
+    assert conform(table(X=[2], x=[1]), table(x=[0], X=[0]), ["x"])["x"].text(0) == "1"
     with pytest.raises(Refusal, match="no column “X”"):
         conform(table(x=[1]), table(x=[0], X=[0]))
 

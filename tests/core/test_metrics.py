@@ -93,6 +93,25 @@ def test_the_delta_method_gives_the_known_standard_errors():
     assert metrics.ERROR.error(enriched) == pytest.approx(np.sqrt(variance))
 
 
+def test_standard_errors_with_no_counterpart_in_r_match_the_spread_of_fresh_samples():
+    random = np.random.default_rng(0)
+
+    def draw():
+        y = random.random(3000) < 0.3
+        return y, y * 1.5 + random.normal(size=len(y))
+
+    y, x = draw()
+    analysis = Analysis(project_of(table(y=y, x=x), "y", ["x"]))
+    measured = []
+    for y, x in (draw() for _ in range(250)):
+        p = analysis.predict(x[:, None])[:, 1]
+        false_rate, true_rate, _ = sk.roc_curve(y, p)
+        counted = (sk.balanced_accuracy_score, sk.f1_score, sk.matthews_corrcoef)
+        measured.append([*(measure(y, p > 0.5) for measure in counted), (true_rate - false_rate).max()])
+    ours = [m.error(Assessment(analysis)) for m in (metrics.BALANCED_ACCURACY, metrics.F1, metrics.MCC, metrics.KS)]
+    assert ours == pytest.approx(np.std(measured, axis=0), rel=0.12)
+
+
 def test_what_is_undefined_is_none_and_whole_counts_are_ints():
     facts = score_facts(Analysis(tied_project().with_threshold(1)), "training")
     assert facts["precision"] is None

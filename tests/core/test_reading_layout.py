@@ -52,6 +52,8 @@ ORDINARY = {
     "trailing separator in the header": (HEADER.replace("\n", ",\n") + ROWS, ""),
     "write.csv": ('"",' + HEADER + numbered('"{}"'), "row numbers"),
     "write.table": (HEADER + numbered('"{}"'), "row numbers"),
+    "row names and trailing separators": ((HEADER + numbered("{}")).replace("\n", ",\n"), "row numbers"),
+    "row names, and trailing separators in the rows": (HEADER + numbered("{}").replace("\n", ",\n"), "row numbers"),
     "totals": (HEADER + ROWS + "Total,,35.75\n", "totals"),
     "totals in every cell": (HEADER + ROWS + "Total,All,35.75\n", "totals"),
     "totals and mean": (HEADER + ROWS + "\n,Grand total:,35.75\nAverage,,7.15\n", "Average"),

@@ -59,7 +59,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         notes.append(Note(f"{unit.title()} {rows[top].line} was read as data, not as a header. Columns are numbered."))
         return Layout([f"Column {n + 1}" for n in range(width)], rows[top].line, [], set(range(width)), notes)
     header = rows[top].cells
-    if width == len(header) + 1 and _starts_with_row_names(body, width):
+    if width > len(header) and _starts_with_row_names(body, width, header):
         header = ["", *header]
     while len(header) > max(width, 1) and not header[-1]:
         header = header[:-1]
@@ -188,11 +188,13 @@ def _holds_years(rows: list[list[str]], position: int) -> bool:
     return all(re.fullmatch("(19|20)[0-9]{2}|", row[position]) for row in rows)
 
 
-def _starts_with_row_names(body: list[Row], width: int) -> bool:
+def _starts_with_row_names(body: list[Row], width: int, header: list[str]) -> bool:
     """R's write.table gives every row one more field than the header."""
     body = [row for row in body if len(row.cells) > 1]  # Without any note under the table.
     firsts = [row.cells[0] for row in body]
-    full = all(len(row.cells) == width for row in body) and any(row.cells[-1] for row in body)
+    last = len(header) - (not header[-1])  # Every line may end in a separator.
+    full = all(len(row.cells) == width and not any(row.cells[last + 1 :]) for row in body)
+    full = full and any(row.cells[last] for row in body)
     if not full or len(set(firsts)) < len(firsts):
         return False
     # Row names are words or whole numbers; anything else is a row that was split once too often.
