@@ -48,6 +48,12 @@ class Analysis(DataStages):
         other._held = self._held
         return other
 
+    def uncorrected(self) -> "Analysis":
+        """The same, without the correction to a population's shares."""
+        other = self.of(self.model, self._require)
+        other.project = self.project.with_decision(population=None)
+        return other
+
     def inputs(self, scope: Scope) -> Hashable:
         if scope in ("data", "response"):
             return super().inputs(scope)
@@ -183,18 +189,21 @@ class Analysis(DataStages):
         split = self.project.split
         return self.cached("design", ("folds", split), lambda: make_folds(split, self.design, self.data))
 
-    def fold_design(self, fold: Fold) -> tuple[Design, Dataset | None]:
-        """The training rows of a fold. Also the fold's own rows as a table, unless they are the design's `removed`."""
+    def fit_without(self, fold: Fold) -> tuple[Fit, Design | Dataset]:
+        """The fit to the rest, and the fold's own rows: as a table, if that fit does not share the design's columns."""
         design, data = self.design, self.data
         held_rows = design.rows[fold.positions]
         relearns = any(step.learns for step in trace(self.project.steps, self.model.predictors)[0])
         if not relearns and not self._takes_a_level(fold):
-            return design.without(fold.positions, fold.weights), None
+            rest = design.without(fold.positions, fold.weights)
+            assert rest.removed is not None
+            return fit_method(self.method, rest, self.settings, self.fit), rest.removed
         held = np.bincount(held_rows, fold.weights, data.rows).astype(float)
         if relearns:
             data = self.relearned_without(held)
         weights = np.bincount(design.rows, design.weights, data.rows) - held
-        return self._build(data, weights), data.select(self.model.predictors).take(held_rows)
+        fit = fit_method(self.method, self._build(data, weights), self.settings)
+        return fit, data.select(self.model.predictors).take(held_rows)
 
     def _takes_a_level(self, fold: Fold) -> bool:
         """Whether holding out the fold leaves some class or level with no training rows."""
@@ -208,13 +217,8 @@ class Analysis(DataStages):
         return any(((part > 0) & (part >= total * (1 - 1e-9))).any() for part, total in zip(held, totals, strict=True))
 
     def _score_fold(self, fold: Fold) -> tuple[Fit, Floats, dict[str, Ints]]:
-        design, held = self.fold_design(fold)
-        fit = fit_method(self.method, design, self.settings, self.fit if held is None else None)
-        if held is None and design.removed is not None:
-            probabilities, obstacles = fit.predict(design.removed.x), dict[str, Ints]()
-        else:
-            assert held is not None
-            probabilities, obstacles = score_table(fit, held)
+        fit, held = self.fit_without(fold)
+        probabilities, obstacles = (fit.predict(held.x), {}) if isinstance(held, Design) else score_table(fit, held)
         return fit, self.project.decision.corrected(probabilities, fit.classes, fit.priors), obstacles
 
     def ranking(self, rows: Rows = "judged", against_rest: int | None = None) -> Ranking:

@@ -8,7 +8,7 @@ from typing import Any
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QBrush, QFontMetrics, QPainter, QPen, QTextOption
 
 from classifier_gui.plot.layers import SYMBOLS, brush, pen
 from classifier_gui.theme import LIGHT, Theme
@@ -22,6 +22,15 @@ def _multiples(step: float, low: float, high: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
+def _title_lines(title: str, metrics: QFontMetrics, room: int) -> list[str]:
+    """One line if it fits, or else two that are as even as its words allow."""
+    words, lines = title.split(), [title]
+    if len(words) > 1 and metrics.horizontalAdvance(title) > room:
+        halves = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, min(len(words), 30)))
+        lines = min(halves, key=lambda pair: max(map(metrics.horizontalAdvance, pair)))
+    return [metrics.elidedText(line, _ELIDE, room) for line in lines]
+
+
 class AxisItem(pg.AxisItem):  # type: ignore[misc]
     """Round ticks in the data's own units, a faint grid, and level names cut to the room that they have."""
 
@@ -31,6 +40,9 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         self._upright = side == "left"
         self.enableAutoSIPrefix(False)
         self.setZValue(-1000)
+        centred = QTextOption(Qt.AlignmentFlag.AlignHCenter)
+        centred.setWrapMode(QTextOption.WrapMode.NoWrap)
+        self.label.document().setDefaultTextOption(centred)
 
     def describe(self, axis: Axis, theme: Theme, length: float) -> None:
         """Take on an axis's label and ticks, and reserve room for them. `length` is about its length in pixels."""
@@ -45,10 +57,12 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(theme.color("muted"))
         self.setGrid(255 if self._upright or axis.ticks is None else False)
         self.label.setFont(theme.font("small"))
-        self.setLabel(html.escape(metrics.elidedText(axis.label, _ELIDE, max(80, int(length)))), color=theme.ink)
+        lines = _title_lines(axis.label, metrics, max(80, int(length)))
+        self.setLabel("<br>".join(map(html.escape, lines)), color=theme.ink)
+        self.label.setTextWidth(max(map(metrics.horizontalAdvance, lines)) + theme.px(12))
         self.showLabel(bool(axis.label))
         self.resizeEvent()  # Which is where pyqtgraph centres the label.
-        title_room = metrics.height() + theme.px(4) if axis.label else 2
+        title_room = len(lines) * metrics.height() + theme.px(4) if axis.label else 2
         if not self._upright:
             self.setHeight(metrics.height() + theme.px(8) + title_room)
             return

@@ -7,12 +7,12 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.arrays import Array, Floats, Ints
+from core.data.dataset import Dataset
 from core.diagnostics.sampling import count_cases, draw_cases
 from core.evaluation.metrics import BRIER
 from core.evaluation.scores import Scores
 from core.evaluation.splits import Fold, Judge
 from core.methods.contract import Fit
-from core.methods.fitting import fit_method
 from core.methods.knn import NearestNeighbours
 from core.methods.qda import QuadraticDiscriminant
 from core.notes import Note, Refusal, warning
@@ -111,8 +111,7 @@ def _fold_trials(
     total = sum(fold.weights.sum() for fold in folds)
     for fold in counted(folds, "Fitting the folds"):
         try:
-            training, held = analysis.fold_design(fold)
-            fit = fit_method(analysis.method, training, analysis.settings, analysis.fit if held is None else None)
+            fit, held = analysis.fit_without(fold)
         except Refusal as refusal:
             notes.append(warning(f"With {fold.name} held out the model cannot be fitted. {refusal.note.text}"))
             continue
@@ -120,7 +119,7 @@ def _fold_trials(
         positions = fold.positions[drawn]
         table = (
             held.take(drawn)
-            if held is not None
+            if isinstance(held, Dataset)
             else analysis.data.select(analysis.model.predictors).take(design.rows[positions])
         )
         blocked = np.logical_or.reduce([np.zeros(len(drawn), dtype=bool), *fit.encoding.obstacles(table).values()])

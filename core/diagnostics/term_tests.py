@@ -9,11 +9,10 @@ from core.arrays import Bools, Floats
 from core.design import Design
 from core.encoding import Term
 from core.methods.regression.fit import RegressionFit
-from core.methods.regression.likelihoods import LINKS, Binary, Cumulative, Likelihood, Multinomial
+from core.methods.regression.maximum_likelihood import likelihood_of
 from core.methods.regression.newton import invert, minimise
 from core.methods.regression.objective import Objective
 from core.methods.regression.rows import Rows
-from core.methods.regression.scales import CUMULATIVE, SOFTMAX
 from core.progress import counted
 
 _TOLERANCE = 1e-5
@@ -73,18 +72,12 @@ def term_tests(design: Design, fit: RegressionFit, refit: bool) -> list[TermTest
     return [test(term) for term in counted(fit.encoding.terms, "Testing the terms")]
 
 
-def _likelihood_of(fit: RegressionFit) -> Likelihood:
-    if fit.scale is SOFTMAX:
-        return Multinomial(len(fit.classes))
-    return Cumulative(len(fit.classes)) if fit.scale is CUMULATIVE else Binary(LINKS[fit.scale.id], fit.event)
-
-
 class _Refitter:
     """Fits again with some parameters held at zero, starting from where the full fit's curvature points."""
 
     def __init__(self, design: Design, fit: RegressionFit) -> None:
         rows = Rows.of(design).using(fit.kept)
-        self._objective = Objective(_likelihood_of(fit), replace(rows, centre=fit.equations.centre[fit.kept]))
+        self._objective = Objective(likelihood_of(fit), replace(rows, centre=fit.equations.centre[fit.kept]))
         units, covariance = self._objective.units, fit.parameters.covariance
         assert covariance is not None
         self._point, self._inverse = fit.parameters.values * units, covariance * units * units[:, None]

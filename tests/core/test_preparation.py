@@ -221,12 +221,13 @@ def test_held_out_rows_teach_nothing():
 def test_each_fold_learns_its_own_median():
     data = learning_data(0)
     x, split = data["x"].values, Split(Judge.FOLD_COLUMN, column="part")
-    analysis = Analysis(replace(project_of(data, "y", ["x"]), steps=LEARNERS, split=split))
+    analysis = Analysis(replace(project_of(data, "y", ["x"], "linear"), steps=LEARNERS, split=split))
     for part, fold in enumerate(analysis.folds[0]):
         held = data["part"].values == part
         filled = np.where(np.isnan(x), np.nanmedian(x[~held]), x)
-        design, held_rows = analysis.fold_design(fold)
-        np.testing.assert_allclose(design.x[:, 0], filled[~held])
+        fit, held_rows = analysis.fit_without(fold)
+        line = np.polyfit(filled[~held], analysis.design.y[~held], 1)
+        np.testing.assert_allclose(fit.predict(filled[:, None])[:, 1], np.polyval(line, filled))
         np.testing.assert_allclose(held_rows["x"].values, filled[held])
 
 

@@ -12,10 +12,11 @@ from core.design import Design
 from core.methods.collinearity import Redundancy, find_redundant
 from core.methods.contract import Fit
 from core.methods.regression.fit import Parameters, RegressionFit, intercept_shift
-from core.methods.regression.likelihoods import Likelihood
+from core.methods.regression.likelihoods import LINKS, Binary, Cumulative, Likelihood, Multinomial
 from core.methods.regression.newton import Solution, invert, minimise
 from core.methods.regression.objective import Evaluation, Objective
 from core.methods.regression.rows import Block, Rows, scatter_of
+from core.methods.regression.scales import CUMULATIVE, SOFTMAX
 from core.methods.regression.separation import Margins, Separation, find_separation
 from core.methods.regression.separation_notes import separation_note
 from core.methods.triangles import cholesky
@@ -199,6 +200,12 @@ def _serves(start: RegressionFit, objective: Objective) -> bool:
         and len(start.slopes) == objective.rows.x.shape[1]
         and np.array_equal(start.kept, objective.rows.columns)
     )
+
+
+def likelihood_of(fit: RegressionFit) -> Likelihood:
+    if fit.scale is SOFTMAX:
+        return Multinomial(len(fit.classes), symmetric=fit.shrunk)
+    return Cumulative(len(fit.classes)) if fit.scale is CUMULATIVE else Binary(LINKS[fit.scale.id], fit.event)
 
 
 def null_deviance(counts: Floats) -> float:

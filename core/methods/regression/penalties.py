@@ -13,8 +13,8 @@ from core.evaluation.splits import Fold, stratified_folds
 from core.fixes import set_option
 from core.frozen import Settings
 from core.methods.regression.fit import RegressionFit
-from core.methods.regression.likelihoods import LINKS, Binary, Likelihood, Multinomial
-from core.methods.regression.maximum_likelihood import assemble, unconverged_note
+from core.methods.regression.likelihoods import Likelihood
+from core.methods.regression.maximum_likelihood import assemble, likelihood_of, unconverged_note
 from core.methods.regression.newton import Solution
 from core.methods.regression.objective import Objective
 from core.methods.regression.penalty_solver import PenalisedProblem
@@ -80,9 +80,7 @@ def fit_penalised(design: Design, likelihood: Likelihood, settings: Settings) ->
 
 def problem_of(design: Design, fit: RegressionFit) -> PenalisedProblem:
     """The problem that a ridge or lasso fit solved, to be solved again at other strengths."""
-    many = fit.scale is SOFTMAX
-    likelihood = Multinomial(len(fit.classes), symmetric=True) if many else Binary(LINKS[fit.scale.id], fit.event)
-    return PenalisedProblem(design, likelihood, fit.penalty == "lasso")
+    return PenalisedProblem(design, likelihood_of(fit), fit.penalty == "lasso")
 
 
 def _centred(problem: PenalisedProblem, point: Floats) -> Floats:

@@ -15,7 +15,6 @@ from core.evaluation.splits import Fold, Judge, Split
 from core.evaluation.validation import map_folds
 from core.figures import Axis, Figure, Line, Points, Rule
 from core.fixes import option_setter, set_option
-from core.methods.fitting import fit_method
 from core.methods.knn import K, NearestNeighbours, best_k, candidate_ks, most_neighbours
 from core.notes import Edit, Note, Refusal, warning
 from core.results.contract import Tab, fitted_as, result
@@ -92,14 +91,13 @@ def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: fl
 
     def vote(fold: Fold) -> tuple[Floats, Ints, Floats]:
         some = _evenly(len(fold.positions), share)
-        training, table = analysis.fold_design(fold)
-        fit = fit_method(analysis.method, training, analysis.settings)
+        fit, held = analysis.fit_without(fold)
         assert isinstance(fit, NearestNeighbours)
-        if table is None:
-            x = design.x[fold.positions[some]]
+        if isinstance(held, Dataset):
+            some = _scorable(fit, held, some)
+            x = fit.encoding.matrix(fit.encoding.read(held), some)
         else:
-            some = _scorable(fit, table, some)
-            x = fit.encoding.matrix(fit.encoding.read(table), some)
+            x = design.x[fold.positions[some]]
         return _shares(analysis, fit, x, ks), design.y[fold.positions[some]], fold.weights[some] * fold.copies
 
     parts = []

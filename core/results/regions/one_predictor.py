@@ -26,6 +26,4 @@ def ask_predictor(analysis: Analysis, form: Form) -> str:
 
 def alone(analysis: Analysis, name: str, method: str) -> Analysis:
     """A method with its usual settings on that predictor alone, uncorrected for any population share."""
-    other = analysis.of(Model(method, method, ((name,),)))
-    other.project = analysis.project.with_decision(population=None)
-    return other
+    return analysis.of(Model(method, method, ((name,),))).uncorrected()

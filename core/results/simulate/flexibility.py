@@ -20,7 +20,7 @@ from core.results.simulate.settings import study_controls
 from core.simulation.errors import fresh_sample, has_world, world_codes, world_matrix, world_of
 
 _KS = np.array([1, 3, 5, 7, 9, 11, 15, 19, 25, 31, 39, 49, 63, 79, 99])  # Odd, so that two classes cannot tie.
-_MOST_ROWS = 5_000  # Of the training rows, and of the fresh ones, to score at every K.
+_MOST_ROWS = 5_000  # Of the training rows to score at every K.
 
 
 def error_curves(analysis: Analysis) -> tuple[Ints, Floats, Floats]:
@@ -28,7 +28,7 @@ def error_curves(analysis: Analysis) -> tuple[Ints, Floats, Floats]:
     knn = analysis.of(replace(analysis.model, method=KNN.id, options=analysis.model.options | {K.id: 1}))
 
     def compute() -> tuple[Ints, Floats, Floats]:
-        fit, design, fresh = knn.fit, knn.design, fresh_sample(knn, _MOST_ROWS)
+        fit, design, fresh = knn.fit, knn.design, fresh_sample(knn)
         assert isinstance(fit, NearestNeighbours)
         ks, rule, rows = (
             _KS[: max(1, np.searchsorted(_KS, design.total / 2))],
@@ -51,7 +51,7 @@ def error_curves(analysis: Analysis) -> tuple[Ints, Floats, Floats]:
 def flexibility(analysis: Analysis) -> Iterator[Block]:
     yield Controls(study_controls(world_of(analysis.project)))
     ks, training, test = error_curves(analysis)
-    x, bayes = np.log10(1 / ks), fresh_sample(analysis, _MOST_ROWS).bayes
+    x, bayes = np.log10(1 / ks), fresh_sample(analysis).bayes
     yield Text(
         f"With K = 1, KNN has a training error of {wording.percent(training[0])} and a test error of "
         f"{wording.percent(test[0])}. The test error is least at K = {best_k(ks, test)}, "
