@@ -53,7 +53,10 @@ def _like(found: Column, wanted: Column, style: Style) -> tuple[Column, tuple[No
 
 
 def _with_numbers_spelled_as(column: Column, levels: tuple[str, ...]) -> tuple[Column, tuple[Note, ...]]:
-    """The number 7 is the level `07` or `7.0`, if it can be only one of them: spreadsheets drop such zeros."""
+    """The number 7 is the level `07` or `7.0`, if it can be only one of them: spreadsheets drop such zeros.
+
+    Likewise 1 and 0 are the levels True and False.
+    """
     known = {label_key(level) for level in levels}
     strangers = [level for level in column.levels if label_key(level) not in known and _NUMBER.fullmatch(level)]
     if not strangers:
@@ -61,6 +64,8 @@ def _with_numbers_spelled_as(column: Column, levels: tuple[str, ...]) -> tuple[C
     spellings = defaultdict(list)
     for level in filter(_NUMBER.fullmatch, levels):
         spellings[wording.exact(float(level))].append(level)
+    if known == {"true", "false"}:
+        spellings.update({str(int(label_key(level) == "true")): [level] for level in levels})
     matched = {level: spellings[level][0] for level in strangers if len(spellings[level]) == 1}
     if not matched:
         return column, ()

@@ -57,7 +57,7 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Dataset:
 def read_batches(path: Path, options: ReadOptions = AUTOMATIC) -> Iterator[Batch]:
     """The file in runs of rows. Text and Parquet take the same memory however long they are."""
     with _refusing_damage(path):
-        yield from _typist(path, options).batches()
+        yield from _typist(path, options, keep_words=True).batches()
 
 
 def read_preview(origin: Path | str, options: ReadOptions) -> Dataset:
@@ -110,9 +110,11 @@ def _grid(origin: Path | str, options: ReadOptions, preview: bool) -> Grid | Non
     return DelimitedText(Source(origin.name, origin, options.encoding), options, preview) if form == "text" else None
 
 
-def _typist(origin: Path | str, options: ReadOptions, preview: bool = False) -> Typist | DeclaredTypist:
+def _typist(
+    origin: Path | str, options: ReadOptions, preview: bool = False, keep_words: bool = False
+) -> Typist | DeclaredTypist:
     if grid := _grid(origin, options, preview):
-        return Typist(TextTable(grid, options.header_row), options)
+        return Typist(TextTable(grid, options.header_row, keep_words), options)
     origin = Path(origin)
     form = format_of(origin)
     if form == "parquet":

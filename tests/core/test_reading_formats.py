@@ -39,7 +39,7 @@ def test_xlsx_skips_hidden_sheets_notes_and_margins(tmp_path):
     path = workbook(tmp_path, (2, 1), ["Old"], Old=LOANS * 9, Notes=[["Read me"]], Empty=[], Loans=rows)
     data = read_table(path)
     assert contents(data) == LOANS_READ
-    assert "starts on row 5" in said(data)
+    assert "starts on sheet row 5" in said(data)
     assert "row 8, a row of totals" in said(data)
     assert contents(read_table(path, ReadOptions(header_row=5))) == LOANS_READ
 

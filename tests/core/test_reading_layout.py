@@ -54,6 +54,18 @@ ORDINARY = {
     "write.table": (HEADER + numbered('"{}"'), "row numbers"),
     "row names and trailing separators": ((HEADER + numbered("{}")).replace("\n", ",\n"), "row numbers"),
     "row names, and trailing separators in the rows": (HEADER + numbered("{}").replace("\n", ",\n"), "row numbers"),
+    "title with as many commas as the header": ("Loans, March, 2024\n" + HEADER + ROWS, "March"),
+    "types": (HEADER + "string,string,float\n" + ROWS, "float"),
+    "survey questions": (HEADER + "Paid late?,Which town?,How much?\n{id:1},{id:2},{id:3}\n" + ROWS, "How much?"),
+    "markdown": ((HEADER + ":--,:--,--:\n" + ROWS).replace(",", "|"), "line 2"),
+    "numpy": ("# " + (HEADER + ROWS).replace("New York", '"New York"').replace(",", " "), "spaces"),
+    "mean and spread": (HEADER + ROWS + "\nMean,,7.15\nStd Dev,,7.45\nN,,5\n", "Std Dev"),
+    "closing ruler": (HEADER + ROWS + "+----+----+\n", "line 7"),
+    "footnote with commas": (
+        HEADER + ROWS + "\nSource: Bank, 2024\nNote: in euros, rounded, net, unaudited\n",
+        "unaudited",
+    ),
+    "empty first row": (HEADER + ",,\n" + ROWS, "1 empty row"),
     "totals": (HEADER + ROWS + "Total,,35.75\n", "totals"),
     "totals in every cell": (HEADER + ROWS + "Total,All,35.75\n", "totals"),
     "totals and mean": (HEADER + ROWS + "\n,Grand total:,35.75\nAverage,,7.15\n", "Average"),
@@ -114,6 +126,18 @@ def test_another_code_page_is_named(tmp_path):
         ("y,x\nA,pending\nB,1\nB,2\nB,3\n", {"y": ["A", "B", "B", "B"], "x": [None, 1, 2, 3]}),
         ("x,z\nkg,cm\n1,2\n2,4\n3,1\n", {"x": [1, 2, 3], "z": [2, 4, 1]}),
         ("x,z\npending,5\n1,2\n2,4\n3,1\n", {"x": [None, 1, 2, 3], "z": [5, 2, 4, 1]}),
+        (
+            "id,x,z\nC1,absent,refused\nC2,1,1\nC3,2,2\n",
+            {"id": ["C1", "C2", "C3"], "x": [None, 1, 2], "z": [None, 1, 2]},
+        ),
+        (
+            "f,x,n\nBP,2,a\nEni,8,b\nTotal SA,5,\n",
+            {"f": ["BP", "Eni", "Total SA"], "x": [2, 8, 5], "n": ["a", "b", None]},
+        ),
+        ('"n" "size"\n"1" 7 "5\\" pot"\n"2" 8 "tub"\n', {"n": [7, 8], "size": ['5" pot', "tub"]}),
+        ('"n","path"\n7,"C:\\"\n8,"D:\\"\n', {"n": [7, 8], "path": ["C:\\", "D:\\"]}),
+        ("y,400.5,410.5\n" + "A,1,2\nB,2,3\n" * 3, {"y": [*"ABABAB"], "400.5": [1, 2] * 3, "410.5": [2, 3] * 3}),
+        ("ion,mark\nNa,x\nK,-\nCa,x\n", {"ion": ["Na", "K", "Ca"], "mark": ["x", "-", "x"]}),
         ("y,x\nA,1\n,2\nB,\n", {"y": ["A", None, "B"], "x": [1, 2, None]}),
     ],
 )
@@ -124,6 +148,12 @@ def test_headers_and_lookalikes(text, expected):
 def test_the_header_and_separator_can_be_chosen():
     assert contents(read("a:b\nc:d\ne:f\n", header_row=2, separator=":")) == {"c": ["e"], "d": ["f"]}
     assert contents(read("a,b\nc,d\n", header_row=0)) == {"Column 1": ["a", "c"], "Column 2": ["b", "d"]}
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them():
+    with pytest.raises(Refusal, match=r"Line 2 .* runs on to line 4"):
+        read('x,z,note\n5,50,"big\n7,40,ok\n6,45,12"\n1,2,fine\n')
+    assert read('x,address,y\n5,"1 Main St, Flat 2\nLeeds, UK",a\n6,b,c\n').rows == 2
 
 
 def test_a_short_line_is_filled_and_named():

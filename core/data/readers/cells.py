@@ -57,7 +57,7 @@ class Grid(Protocol):
     """A source of text cells, which can be read more than once."""
 
     name: str
-    unit: str  # What the user calls a row of this source: "line" or "row".
+    unit: str  # What the user calls a row of this source: "line" or "sheet row".
     notes: list[Note]
     head: list[Row]  # The first rows that are not blank, trimmed.
     separator: str | None

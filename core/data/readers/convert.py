@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from core import wording
 from core.arrays import Array, Bools, Floats, Ints
 from core.data.dataset import Column, Kind
-from core.data.readers.arrow import Text, as_text, lengths, pick, trim
+from core.data.readers.arrow import Text, among, as_text, lengths, pick, trim
 from core.data.readers.cells import Cells
 from core.data.readers.conventions import Conventions
 from core.data.readers.dates import have_short_years, have_zones, read_dates
@@ -129,6 +130,9 @@ class Converter:
             self.codes.add(trim(pick(text, numbers.codes)), lines[numbers.codes])
         if self._options.missing:
             values[is_missing(trim(text), self._options.missing)] = np.nan
+        if self._options.kind_of(self.name) and np.isnan(values).any():
+            words = pc.utf8_lower(trim(text))  # Programs differ in how they write the same flag.
+            values[among(words, ["true"])], values[among(words, ["false"])] = 1, 0
         self._read += (finite := int(np.count_nonzero(np.isfinite(values))))
         if finite < len(values):
             self._account_for(np.isnan(values), text, lines)

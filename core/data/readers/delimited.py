@@ -22,6 +22,8 @@ from core.data.dataset import Decimal
 from core.data.readers.ahead import map_ahead
 from core.data.readers.arrow import lengths
 from core.data.readers.cells import HEAD_ROWS, Cells, Row
+from core.data.readers.layout import LABELLED_NOTE
+from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import SEPARATORS, ReadOptions, Unreadable
 from core.data.readers.separators import find_separator, split_rows
 from core.data.readers.source import Source
@@ -33,6 +35,8 @@ _HEAD_BYTES = 1 << 19
 _LONGEST_RECORD = 64 << 20
 _NO_SEPARATOR = "\x1f"
 _GUARDED = '^="([^"]*)"$'  # Exports write ="007" so that Excel keeps the zeros.
+# As R's write.table and MySQL write a quote within quotes. After a path such as "C:\\", the field would have ended.
+_ESCAPED_QUOTE = re.compile(rb'"[^"\r\n]{0,200}(?<!\\)\\"(?![",;|\t\r\n]| ["\d]|$)')
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,10 @@ class DelimitedText:
         start, share = next(source.pieces(_HEAD_BYTES, _HEAD_BYTES), (b"", 1.0))
         if start.count(b"\0") > len(start) / 2 or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start[:4096])) > 8:
             raise Unreadable(f"{self.name} is not a table in a format that can be opened.")
-        text = _without_lone_returns(start).decode(errors="replace")
+        self._backslashed = bool(_ESCAPED_QUOTE.search(start))
+        if self._backslashed:
+            self.notes.append(Note('\\" was read as a quote within a cell.'))
+        text = self._tidied(start).decode(errors="replace")
         if share < 1:
             text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1] or text
         declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
@@ -86,6 +93,9 @@ class DelimitedText:
         parse = partial(self._parse, width=width, fields=fields)
         return map_ahead(parse, islice(pieces, 1 if self._preview else None))
 
+    def _tidied(self, content: bytes) -> bytes:
+        return _without_lone_returns(content.replace(b'\\"', b'""') if self._backslashed else content)
+
     def _pieces(self, first_line: int, size: int) -> Iterator[_Piece]:
         rest, line = b"", 1
         for content, share in chain(self._source.pieces(min(size, _HEAD_BYTES), size), [(b"", 1.0)]):
@@ -93,7 +103,7 @@ class DelimitedText:
             content = rest + content
             if last and content and not content.endswith(b"\n"):
                 content += b"\n"
-            content = _without_lone_returns(content)
+            content = self._tidied(content)
             start = 0
             while line < first_line and (after := content.find(b"\n", start) + 1):
                 start, line = after, line + 1
@@ -174,6 +184,8 @@ class DelimitedText:
                 if lines and (breaks := "".join(row.cells).count("\n")):
                     index = row.line - piece.first_line
                     self._check_quotes(lines[index : index + breaks + 1], row.line)
+                if len(row.cells) > width and piece.share_read == 1 and LABELLED_NOTE.match(row.cells[0]):
+                    row.cells[:] = [f"{self._separator} ".join(row.cells)]
                 if len(row.cells) > width and any(map(str.strip, row.cells[width:])):
                     raise Refusal(
                         f"Line {row.line} of {self.name} has {len(row.cells)} fields, but the table has "
@@ -184,7 +196,13 @@ class DelimitedText:
         return Cells.joined(blocks)
 
     def _check_quotes(self, lines: list[str], first_line: int) -> None:
-        """A stray quote swallows lines up to the next one, which then fails to end its field."""
+        """A stray quote swallows lines up to the next one, which then fails to end its field; or they are all rows."""
+        kinds = {tuple(map(looks_like_number, line.strip().split(self._separator))) for line in lines}
+        if len(kinds) == 1 and len(pattern := kinds.pop()) > 1 and any(pattern):
+            raise Refusal(
+                f"Line {first_line} of {self.name} opens a quote that runs on to line {first_line + len(lines) - 1}, "
+                "although each of those lines looks like a row. Remove or double the stray quotes."
+            )
         try:
             list(
                 csv.reader(io.StringIO("\n".join(lines)), delimiter=self._separator, skipinitialspace=True, strict=True)

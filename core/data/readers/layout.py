@@ -16,8 +16,10 @@ from core.data.readers.numbers import looks_like_number
 from core.limits import MAX_COLUMNS
 from core.notes import Note, Refusal
 
+LABELLED_NOTE = re.compile(r"(?i)\s*(notes?|sources?)\b[^:]{0,10}:")
 _MOST_TITLE_ROWS = 40
 _COLUMNS_JUDGED = 60
+_MOST_DESCRIBING_ROWS = 2  # Survey exports have the question, and then its id.
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Layout:
     notes: list[Note] = field(default_factory=list)
 
 
-def find_layout(grid: Grid, header_row: int | None) -> Layout:
+def find_layout(grid: Grid, header_row: int | None, keep_words: bool = False) -> Layout:
+    """With `keep_words`, a row of words under the header stays: it may be a case that cannot be scored."""
     rows, unit = [row for row in grid.head if not _is_ruler(row)], grid.unit
     if not rows:
         raise Refusal(f"{grid.name} is empty.")
@@ -38,7 +41,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     if header_row:
         top = next((index for index, row in enumerate(rows) if row.line == header_row), None)
         if top is None:
-            raise Refusal(f"{unit.title()} {header_row} of {grid.name} is empty or too far down to be the header.")
+            raise Refusal(f"{unit.capitalize()} {header_row} of {grid.name} is empty or too far down to be the header.")
         headed = True
     else:
         top, headed = _find_top(opening, typed)
@@ -48,7 +51,11 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         above = wording.listing((f"“{_excerpt(row)}”" for row in rows[:top]), 3)
         notes.append(Note(f"The table starts on {unit} {rows[top].line}. What is above it was left out: {above}."))
     body = rows[top + headed :]
-    if headed and top + 3 < len(opening) and _gives_units(opening[top + 1], typed):
+    for at in range(
+        top + 1, min(top + 1 + _MOST_DESCRIBING_ROWS, len(opening) - 2) if headed and not keep_words else 0
+    ):
+        if not _describes_columns(opening[at], opening[at + 1 :], typed):
+            break
         notes.append(Note(f"Left out {unit} {body[0].line}, which describes the columns: “{_excerpt(body[0])}”."))
         body = body[1:]
     if rulers := [row.line for row in grid.head if body and row.line < body[0].line and _is_ruler(row)]:
@@ -56,9 +63,13 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
     if not headed:
         width = max(width, len(rows[top].cells))
-        notes.append(Note(f"{unit.title()} {rows[top].line} was read as data, not as a header. Columns are numbered."))
+        notes.append(
+            Note(f"{unit.capitalize()} {rows[top].line} was read as data, not as a header. Columns are numbered.")
+        )
         return Layout([f"Column {n + 1}" for n in range(width)], rows[top].line, [], set(range(width)), notes)
     header = rows[top].cells
+    if grid.separator == " " and header[0] == "#" and len(header) == width + 1:  # As numpy writes it.
+        header = header[1:]
     if width > len(header) and _starts_with_row_names(body, width, header):
         header = ["", *header]
     while len(header) > max(width, 1) and not header[-1]:
@@ -66,6 +77,8 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     names, renamed = name_columns(header)
     unnamed = {index for index, cell in enumerate(header) if not cell}
     first_line = body[0].line if body else rows[top].line + 1 + sum(cell.count("\n") for cell in header)
+    if len(header) > 1 and rows[top].line < first_line - 1 and body and body[0] is rows[top + 1] and not rulers:
+        first_line = rows[top].line + 1 + sum(cell.count("\n") for cell in header)  # So that empty rows are counted.
     if len(header) == 1:
         first_line = max([rows[top].line + header[0].count("\n"), *rulers]) + 1  # A blank line is a missing value.
     return Layout(names, first_line, header, unnamed, notes + renamed)
@@ -101,7 +114,7 @@ def _is_word(cell: str) -> bool:
 
 def _is_ruler(row: Row) -> bool:
     """As databases and Markdown draw under a header."""
-    return "---" in "".join(row.cells[:2]) and not "".join(row.cells).strip("-+: ")
+    return bool(re.search("---|:-|-:", "".join(row.cells[:2]))) and not "".join(row.cells).strip("-+: ")
 
 
 def _excerpt(row: Row) -> str:
@@ -134,12 +147,16 @@ def _find_top(rows: list[list[str]], typed: list[int]) -> tuple[int, bool]:
     # Column names are words, even above numbers, and there are more of them than a title has.
     best = None
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if index == top and _is_split_title(row, rows[index + 1 :], typed):
+            top += 1
+            continue
         if _filled(row) >= usual and sum(is_value(row[c]) for c in typed) > len(typed) / 2:
             break
         recurs = _recurs(row, rows[index + 1 :], typed)
         if usual > 1 and any(_is_word(row[c]) for c in typed) and not recurs:
-            # Of two full rows of words, the upper names groups of columns, unless the lower only gives units.
+            # Of two full rows of words, the upper names groups of columns, unless the lower only describes them.
             plainly_names = recurs is False and usual > 2 and len(rows) - index > 5
+            plainly_names = plainly_names and not (best and _describes(row, rows[best[1]]))
             score = (_filled(row) + (not row[0]), index if plainly_names else -index)
             best = max(best, (score, index)) if best else (score, index)
     if best and best[0][0] > usual / 2:
@@ -147,12 +164,33 @@ def _find_top(rows: list[list[str]], typed: list[int]) -> tuple[int, bool]:
     return top, not _looks_like_data(rows[top], rows[top + 1 :], typed)
 
 
-def _gives_units(row: list[str], typed: list[int]) -> bool:
+def _is_split_title(row: list[str], rest: list[list[str]], typed: list[int]) -> bool:
+    """Such as `Loans, March, 2024`, which its commas cut into as many cells as the names under it."""
+    if len(rest) < 5 or not any(map(is_value, row)) or not all(map(_is_word, rest[0])):
+        return False
+    return _recurs(row, rest, typed) is False and _recurs(rest[0], rest[1:], typed) is False
+
+
+def _describes(row: list[str], above: list[str]) -> bool:
+    """Whether a row holds the types or the questions of the short, distinct names above it."""
+    if not all(re.fullmatch(r"[\w.]+", name) for name in above) or len(set(above)) < len(above):
+        return False
+    return len(set(row)) < len(row) or sum(not re.fullmatch(r"[\w.]+", cell) for cell in row) > len(row) / 2
+
+
+def _describes_columns(row: list[str], rest: list[list[str]], typed: list[int]) -> bool:
     """Whether the row under a header has words such as kg above the numbers, and nothing that data would have."""
     words = [c for c in typed if _is_word(row[c])]
     if len(row) < 2 or not words or any(map(is_value, row)):
         return False
-    return len({row[c] for c in words}) > 1 or not any(_is_word(cell) for c, cell in enumerate(row) if c not in typed)
+    labels = [c for c, cell in enumerate(row) if c not in typed and _is_word(cell)]
+    if labels and all(_shape(row[c]) in {_shape(other[c]) for other in rest} for c in labels):
+        return False
+    return len({row[c] for c in words}) > 1 or not labels or (len(labels) > 1 and _recurs(row, rest, typed) is False)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", label_key(cell))
 
 
 def _recurs(first: list[str], rest: list[list[str]], typed: list[int]) -> bool | None:
@@ -175,6 +213,8 @@ def _looks_like_data(first: list[str], rest: list[list[str]], typed: list[int]) 
         return False
     if not any(is_value(first[c]) for c in typed):
         return recurs is not False  # The numbers' names may be blank.
+    if recurs is False and len(typed) > 1 and all(_stands_apart(first[c], [row[c] for row in rest]) for c in typed):
+        return False  # Dates or wavelengths, over measurements.
     # Years, or the positions that pandas writes, can be names too.
     whole = [int(first[c]) for c in typed if re.fullmatch("[0-9]{1,4}", first[c])]
     if len(whole) == len(typed) and not recurs:
@@ -182,6 +222,15 @@ def _looks_like_data(first: list[str], rest: list[list[str]], typed: list[int]) 
         years = all(1900 <= n <= 2100 for n in whole) and all(a < b for a, b in pairwise(whole))
         return not (counting or (years and (len(whole) > 1 or recurs is False) and not _holds_years(rest, typed[0])))
     return True
+
+
+def _stands_apart(cell: str, below: list[str]) -> bool:
+    """Whether the cell is a date above numbers, or a number far outside their range."""
+    plain = [float(each) for each in (cell, *below) if re.fullmatch(r"-?\d+(\.\d+)?", each)]
+    if len(plain) == len(below) + 1 > 5:
+        low, high = min(plain[1:]), max(plain[1:])
+        return not low - 10 * (high - low) <= plain[0] <= high + 10 * (high - low)
+    return looks_like_date(cell) and not any(map(looks_like_date, below))
 
 
 def _holds_years(rows: list[list[str]], position: int) -> bool:

@@ -11,7 +11,7 @@ from core import wording
 from core.arrays import Floats, Ints
 from core.data.readers.arrow import Text, among, layout, lengths, matches, pick, trim
 from core.data.readers.cells import Cells, Grid
-from core.data.readers.layout import find_layout, is_value
+from core.data.readers.layout import LABELLED_NOTE, find_layout, is_value
 from core.data.readers.missing import USUAL_CODES
 from core.data.readers.numbers import read_numbers
 from core.limits import MAX_ROWS
@@ -20,10 +20,13 @@ from core.notes import Note, Refusal, warning
 _TOTAL = (
     r"(?i)^((grand|sub|overall)[- ]?)?(totals?|totaal|totale|totalt|totaux|sum|summe|suma|somme|gesamt\w*|insgesamt)\b"
 )
-_SUMMARY = r"(?i)^(average|avg|mean|median|count|min(imum)?|max(imum)?|all|overall|mittelwert|moyenne):?$"
+_SUMMARY = (
+    r"(?i)^(average|avg|mean|median|count|n|min(imum)?|max(imum)?|all|overall|mittelwert|moyenne"
+    r"|s\.?d\.?|(st|std|standard)\.? ?dev(iation)?\.?|std|variance):?$"
+)
 _SUBTOTAL = r"(?i)^\s*(sub-? ?total|zwischensumme|sous-total)\b"
 _FOOTNOTE = (
-    r"(?i)^([#*©]|`{3}|-{3}|\(?\d+ (rows?|records?)\b|(notes?|sources?|generated|exported|printed|end of|page)\b)|: "
+    r"(?i)^([#*©]|`{3}|\+?-{3}|\(?\d+ (rows?|records?)\b|(notes?|sources?|generated|exported|printed|end of|page)\b)|: "
 )
 _MOST_FOOTER_ROWS = 20
 
@@ -39,9 +42,9 @@ class _LeftOut:
 
 
 class TextTable:
-    def __init__(self, grid: Grid, header_row: int | None) -> None:
+    def __init__(self, grid: Grid, header_row: int | None, keep_words: bool = False) -> None:
         self.grid = grid
-        self._layout = find_layout(grid, header_row)
+        self._layout = find_layout(grid, header_row, keep_words)
         self.names, self.unnamed = self._layout.names, self._layout.unnamed
         self.has_header = bool(self._layout.header)
         self._left_out: _LeftOut | None = None
@@ -162,6 +165,8 @@ def _occurs_above(block: Cells, index: int, position: int, cell: str) -> bool:
 def _is_footnote(block: Cells, index: int) -> bool:
     row = block.row(index)
     filled = [position for position, cell in enumerate(row.cells) if cell]
+    if LABELLED_NOTE.match(row.cells[0]) and not LABELLED_NOTE.match(block.row(0).cells[0]):
+        return True
     # A note with a separator in it is split, but is still short of a row.
     if not filled or (len(filled) > 1 and (len(filled) > len(row.cells) / 2 or not re.search(_FOOTNOTE, row.cells[0]))):
         return False
@@ -186,8 +191,12 @@ def _is_summary(block: Cells, index: int, whole: bool) -> bool:
         return gaps and whole and index > 3 and all(_cells_that(_is_sum, block, index))
     if any(re.match(_TOTAL, cell) for _, cell in words):
         under_values = any(is_value(top.cells[position]) for position, _ in words)
-        return gaps or under_values or any(_cells_that(_is_sum if whole else _dwarfs, block, index))
-    return index > 3 and gaps and (not whole or any(_cells_that(_is_statistic, block, index, between=4)))
+        bare = all(re.fullmatch(rf"{_TOTAL}\W*", cell) for _, cell in words)  # Unlike Total Energies.
+        return (gaps and bare) or under_values or any(_cells_that(_is_sum if whole else _dwarfs, block, index))
+    if index <= 3 or not gaps:
+        return False
+    under_another = all(re.match(_SUMMARY, block.row(index - 1).cells[position]) for position, _ in words)
+    return under_another or not whole or any(_cells_that(_is_statistic, block, index, between=4))
 
 
 def _cells_that(test: Callable[[float, Floats], bool], block: Cells, index: int, between: int = 1) -> list[bool]:
@@ -208,7 +217,7 @@ def _is_sum(value: float, above: Floats) -> bool:
 
 
 def _is_statistic(value: float, above: Floats) -> bool:
-    statistics = [above.mean(), np.median(above), above.min(), above.max(), len(above)]
+    statistics = [above.mean(), np.median(above), above.min(), above.max(), len(above), above.std(ddof=1)]
     return _is_sum(value, above) or bool(np.isclose(value, statistics, rtol=0.01, atol=0).any())
 
 

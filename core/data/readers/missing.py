@@ -21,13 +21,17 @@ def is_missing(trimmed: Text, codes: Sequence[str] = ()) -> Bools:
 
 
 def labels_among_codes(distinct: Text) -> set[str]:
-    """Spellings of missing that the column's other labels show to be labels: NA beside EU, and - beside +."""
+    """Spellings of missing that the column's other labels show to be labels: NA beside EU, Na beside Ca, - beside +."""
     others = pick(distinct, np.flatnonzero(~is_missing(distinct)))
     found = set()
     if len(others) and matches(others, "^[A-Za-z]{2}$").all() and matches(others, "^[A-Z]{2}$").mean() >= 0.5:
         found.add("NA")
     if among(others, ["+", "++"]).any():
         found |= {"-", "--"}
+    if len(others) and matches(others, "^[A-Z][a-z]?$").all() and matches(others, "^[A-Z][a-z]$").any():
+        found.add("Na")
+    if len(others) == 1 and among(others, ["x", "X", "✓"]).all():
+        found.add("-")
     return found
 
 

@@ -130,8 +130,9 @@ def read_r(path: Path, options: ReadOptions) -> DeclaredTable:
         checkpoint()
         if isinstance(values, _Classed):
             columns[str(name)] = _r_classed(str(name), values, notes)
-        elif isinstance(values, np.ndarray) and values.shape == frame.shape[:1]:
-            columns[str(name)] = _r_vector(values)
+        elif getattr(values, "ndim", 0) and values.size == len(values) == frame.shape[0]:
+            # `scale` makes a matrix of one column.
+            columns[str(name)] = _r_vector(np.asanyarray(values).ravel())
         else:
             notes.append(warning(f"Left out “{name}”: a cell there is not a single value."))
     return DeclaredTable.of(path.name, pa.table(columns), notes)

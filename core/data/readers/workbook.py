@@ -64,7 +64,7 @@ def _load(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Merges]:
 
 
 class Sheet:
-    unit = "row"
+    unit = "sheet row"
     separator: str | None = None
 
     def __init__(self, path: Path, options: ReadOptions, preview: bool = False) -> None:
