@@ -16,6 +16,7 @@ from core.notes import Action, Refusal
 from core.parallel import map_items
 
 Term = tuple[str, ...]  # One column's name, or several for an interaction.
+_HUGE_OFFSET = 2e5  # In spreads.
 
 
 def term_name(term: Term) -> str:
@@ -32,6 +33,7 @@ class Variable:
 
     name: str
     levels: tuple[str, ...] = ()
+    origin: float = 0.0  # Subtracted in interactions, where a huge offset would drown the product's own variation.
 
     @property
     def numeric(self) -> bool:
@@ -47,7 +49,15 @@ class DesignColumn:
 
     @property
     def name(self) -> str:
-        return ":".join(v.name if level is None else f"{v.name}[{v.levels[level]}]" for v, level in self.factors)
+        def written(variable: Variable, level: int | None) -> str:
+            if origin := self.origin_of(variable):
+                return f"({variable.name} {'−' if origin > 0 else '+'} {wording.exact(abs(origin))})"
+            return variable.name if level is None else f"{variable.name}[{variable.levels[level]}]"
+
+        return ":".join(written(*factor) for factor in self.factors)
+
+    def origin_of(self, variable: Variable) -> float:
+        return variable.origin if len(self.factors) > 1 else 0.0
 
 
 @dataclass(frozen=True)
@@ -113,16 +123,18 @@ class Encoding:
         x = np.empty((height, len(self.columns)), order="F")
         codes = {v.name: values[v.name] if rows is None else values[v.name][rows] for v in self.variables if v.levels}
 
-        def factor(variable: Variable, level: int | None) -> Array:
+        def factor(column: DesignColumn, variable: Variable, level: int | None) -> Array:
             if level is not None:
                 return codes[variable.name] == level
-            return values[variable.name] if rows is None else values[variable.name][rows]
+            numbers = values[variable.name] if rows is None else values[variable.name][rows]
+            return numbers - origin if (origin := column.origin_of(variable)) else numbers
 
         def fill(index: int) -> None:
-            first, *others = self.columns[index].factors
-            x[:, index] = factor(*first)
+            column = self.columns[index]
+            first, *others = column.factors
+            x[:, index] = factor(column, *first)
             for other in others:
-                x[:, index] *= factor(*other)
+                x[:, index] *= factor(column, *other)
 
         map_items(fill, range(x.shape[1]))
         return x
@@ -134,7 +146,13 @@ def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str
     for term in sorted(terms, key=lambda term: len(set(term))):
         distinct.setdefault(frozenset(term), tuple(dict.fromkeys(term)))
     ordered = tuple(distinct.values())
-    encoding = Encoding(tuple(_variable(data[name], references.get(name), rows) for name in names_in(ordered)), ordered)
+    variables = {name: _variable(data[name], references.get(name), rows) for name in names_in(ordered)}
+    interactions = [term for term in distinct if len(term) > 1]
+    for name in {name for term in interactions for name in term if variables[name].numeric}:
+        # Another origin gives the same model only if each of its interactions is there without it too.
+        if all(term - {name} in distinct for term in interactions if name in term):
+            variables[name] = Variable(name, origin=far_origin(data[name].values[rows]))
+    encoding = Encoding(tuple(variables.values()), ordered)
     widths = {term: math.prod(map(len, encoding.coding(term))) for term in ordered}
     if sum(widths.values()) > limits.MAX_DESIGN_COLUMNS:
         widest = max(widths, key=widths.__getitem__)
@@ -145,10 +163,20 @@ def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str
     return encoding
 
 
+def far_origin(values: Floats) -> float:
+    """Zero, or a round number among the values if they are as far from zero as timestamps are."""
+    values = values[:: len(values) // 10_000 + 1]
+    middle = float(np.median(values))
+    spread = float(np.abs(values - middle).mean())
+    return round(middle, -math.floor(math.log10(spread))) if 0 < spread < abs(middle) / _HUGE_OFFSET else 0.0
+
+
 def check_predictor(column: Column) -> None:
     name = column.name
     if column.kind is Kind.IDENTIFIER:
-        as_levels = Action("Treat it as categorical", command="change-kind", argument=name)
+        as_levels = Action(
+            "Treat it as categorical", command="change-kind", argument=name, flag=f"--kind {name} categorical"
+        )
         raise Refusal(
             f"{name} is an identifier: it names rows and says nothing about new ones, so it cannot be a predictor.",
             drop_predictor(name),

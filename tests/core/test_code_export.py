@@ -128,6 +128,7 @@ CASES = {
         for m in all_methods()
         if m.takes(2) and not m.needs_order
     },
+    **{f"{m.id}-far": build(response_for(m), ["far", "group", ("far", "group")], m.id) for m in all_methods()},
     "probit-flipped": build(Response("y", event="No"), USUAL, link="probit").with_threshold(0.3),
     "cloglog-flipped": build(Response("y", event="No"), USUAL, link="cloglog"),
     "firth": build(Response("y"), [*USUAL, "telling"], firth=True, weights="share"),

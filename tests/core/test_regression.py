@@ -249,6 +249,18 @@ def test_a_fold_that_starts_from_the_whole_fit_ends_where_a_fresh_fit_does(lone_
     assert lone_event or fit.iterations == 1
 
 
+@pytest.mark.parametrize("method", ["logistic", "linear", "lda"])
+@pytest.mark.parametrize("offset", [1e7, -1.7e9])
+def test_a_huge_offset_does_not_swamp_an_interaction(method, offset):
+    random = np.random.default_rng(2)
+    x, z, g = random.integers(0, 20, 300), random.normal(size=300), random.choice(["a", "b"], 300)
+    y = (x - 10) * np.where(g == "a", 0.3, -0.2) + random.logistic(size=300) > 0
+    terms = ["x", "z", "g", ("x", "g"), ("x", "z")]
+    tame, far = (analyse(table(y=y, x=x + shift, z=z, g=g.tolist()), "y", terms, method) for shift in (0, offset))
+    assert_allclose(far.scores().probabilities, tame.scores().probabilities, atol=1e-7)
+    assert far.design.names[-1].startswith("(x − 1" if offset > 0 else "(x + 1")
+
+
 def test_many_levels_match_statsmodels():
     columns = simulated(2, 2400)
     columns["y"][:400] = np.arange(400) // 200

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assets import asset
+from core import wording
 from core.analysis import Analysis
 from core.data.dataset import Kind
-from core.encoding import DesignColumn
+from core.encoding import DesignColumn, far_origin
 from core.export.code.dialects import Dialect, remark
 from core.export.code.plan import Plan
 from core.methods.moments import class_moments
+from core.methods.regression.fit import RegressionFit
 from core.notes import Refusal
 from core.report import MADE_WITH, describe_model
 
@@ -52,6 +54,8 @@ def write_script(analysis: Analysis, plan: Plan, language: str, dialect: Dialect
     weights = plan.variables.get(project.response.weights)
     repeats = bool(weights) and design.total <= MOST_CASES_TO_REPEAT and not (design.weights % 1).any()
     checked = np.unique(np.linspace(0, len(design.y) - 1, ROWS_TO_CHECK).astype(np.intp))
+    # The libraries' regressions drop a column with a huge offset, or stall on it.
+    origins = [far_origin(values) if isinstance(fit, RegressionFit) else 0 for values in design.x.T]
     text = templates.get_template(name).render(
         title=": ".join(describe_model(analysis)),
         made_with=MADE_WITH,
@@ -65,7 +69,8 @@ def write_script(analysis: Analysis, plan: Plan, language: str, dialect: Dialect
         response=plan.variables[project.response.column],
         class_values=_class_values(analysis, fit.classes),
         formula=" + ".join(":".join(plan.variables[name] for name in term) for term in fit.encoding.terms),
-        columns=[_design_column(column, plan, dialect) for column in fit.encoding.columns],
+        columns=[_design_column(*pair, plan, dialect) for pair in zip(fit.encoding.columns, origins, strict=True)],
+        shifted=any(origins) or any(variable.origin for variable in fit.encoding.variables),
         weights=weights,
         repeats=repeats,  # Rows are repeated, because other tools take weights as something other than frequencies.
         weighted=bool(weights) and not repeats,
@@ -87,12 +92,15 @@ def _class_values(analysis: Analysis, classes: Sequence[str]) -> dict[float, str
     return {value: label for value, label in zip(values.tolist(), labels, strict=True) if label in classes}
 
 
-def _design_column(column: DesignColumn, plan: Plan, dialect: Dialect) -> tuple[str, str]:
+def _design_column(column: DesignColumn, shift: float, plan: Plan, dialect: Dialect) -> tuple[str, str]:
     """Its name, and its code in terms of a table called `rows`."""
     names, codes = [], []
     for variable, level in column.factors:
         name = plan.variables[variable.name]
         code = dialect.spell("column", table="rows", name=name)
+        if origin := column.origin_of(variable):
+            code = f"({code} - {dialect.literal(origin)})"
         names.append(name if level is None else f"{name}[{variable.levels[level]}]")
         codes.append(code if level is None else f"({code} == {dialect.literal(variable.levels[level])})")
-    return ":".join(names), " * ".join(codes)
+    name, code = ":".join(names), " * ".join(codes)
+    return (f"{name} - {wording.exact(shift)}", f"{code} - {dialect.literal(shift)}") if shift else (name, code)

@@ -85,12 +85,14 @@ def _as_other_kind(stage: Stage, code: str) -> str:
 
 
 def _design_column(column: DesignColumn, columns: dict[str, str]) -> str:
-    factors = [
-        columns[variable.name]
-        if level is None
-        else f"(CASE WHEN {columns[variable.name]} = {SQL.literal(variable.levels[level])} THEN 1 ELSE 0 END)"
-        for variable, level in column.factors
-    ]
+    factors = []
+    for variable, level in column.factors:
+        code = columns[variable.name]
+        if level is not None:
+            code = f"(CASE WHEN {code} = {SQL.literal(variable.levels[level])} THEN 1 ELSE 0 END)"
+        elif origin := column.origin_of(variable):
+            code = f"({code} - {SQL.literal(origin)})"
+        factors.append(code)
     # Whole numbers could overflow, or be divided as whole numbers.
     return factors[0] if len(factors) == 1 else f"1.0 * {' * '.join(factors)}"
 

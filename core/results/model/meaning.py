@@ -10,7 +10,7 @@ from core.methods.regression.fit import Coefficient, RegressionFit, State
 from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
 from core.methods.regression.tables import odds_ratio
 
-MOST_TERMS_WRITTEN = 12
+MOST_TERMS_WRITTEN = 30
 MOST_EQUATIONS_WRITTEN = 6
 
 
@@ -102,7 +102,10 @@ def _conditions(fit: RegressionFit, c: Coefficient) -> str:
     assert c.column is not None
     (name,) = c.column.term
     partners = {other: None for term in fit.encoding.terms if name in term for other in term if other != name}
-    baselines = [f"{v.name} = {v.levels[0] if v.levels else 0}" for v in map(fit.encoding.variable, partners)]
+    baselines = [
+        f"{v.name} = {v.levels[0] if v.levels else wording.exact(v.origin)}"
+        for v in map(fit.encoding.variable, partners)
+    ]
     where = f", where {wording.listing(baselines)}" if baselines else ""
     return where + (", with the other predictors held fixed" if len(fit.encoding.variables) > 1 + len(partners) else "")
 
