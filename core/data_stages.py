@@ -124,12 +124,13 @@ class DataStages:
         spread[self.source_rows] = values
         return spread
 
-    def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
+    def prepare_new(self, data: Dataset, names: tuple[str, ...], fill: bool = True) -> Dataset:
         """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
         steps, sources = trace(self.prepared.learned, names)
         table = conform(data, self.project.data, sources)
         for step in steps:
-            table = step.apply(table)
+            if fill or not step.fills:
+                table = step.apply(table)
         return table
 
     def test_file(self, needed: tuple[str, ...]) -> tuple[Dataset, Ints | None]:

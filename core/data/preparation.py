@@ -17,6 +17,7 @@ class Step:
     """One recorded change. Subclasses are frozen dataclasses of plain values, so they save and replay."""
 
     id: ClassVar[str]  # The name under which the step is saved.
+    fills: ClassVar[bool] = False  # Whether it gives missing cells a value.
 
     def describe(self) -> str:
         raise NotImplementedError

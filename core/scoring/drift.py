@@ -68,14 +68,16 @@ class Drift:
         self.name = baseline.variable.name
         self.counts = np.zeros_like(baseline.counts)
         self.missing = 0
+        self.filled = 0  # Missing in the file, and given a value by a step.
         self.outside = 0  # Beyond the training range, or at a level never seen.
         self._sum = 0.0
 
-    def add(self, data: Dataset) -> None:
+    def add(self, data: Dataset, unfilled: Dataset | None = None) -> None:
         column, variable, edges = data[self.name], self.baseline.variable, self.baseline.edges
         values = (column.values if variable.numeric else column.codes_in(variable.levels))[~column.missing()]
         self.counts += _bin_counts(variable, edges, values)
         self.missing += len(column) - len(values)
+        self.filled += unfilled[self.name].missing_count - column.missing_count if unfilled else 0
         self.outside += int(((values < edges[0]) | (values > edges[-1]) if variable.numeric else values < 0).sum())
         self._sum += float(values.sum())
 
@@ -132,7 +134,8 @@ def drift_table(drifts: Sequence[Drift]) -> Table:
 
 def _row(drift: Drift) -> list[str | Cell]:
     rows = drift.present + drift.missing
-    shares = (cell(part / rows if rows else math.nan, wording.percent) for part in (drift.outside, drift.missing))
+    parts = (drift.outside, drift.missing + drift.filled)
+    shares = (cell(part / rows if rows else math.nan, wording.percent) for part in parts)
     verdict = Cell(drift.verdict, color={"moderate": "warning", "large": "error"}.get(drift.verdict, ""))
     return [drift.name, verdict, *_contrast(drift), *shares, cell(drift.index, wording.fixed)]
 
@@ -155,6 +158,8 @@ def drift_notes(drifts: Sequence[Drift]) -> Iterator[Note]:
             f"The new rows differ greatly from the training rows in {wording.listing(moved)}, "
             "so the model may do worse on them than it did when it was judged."
         )
+    if filled := [f"{drift.name} ({wording.plural(drift.filled, 'row')})" for drift in drifts if drift.filled]:
+        yield Note(f"The project's steps filled the gaps in {wording.listing(filled)}.")
     beyond = [drift for drift in drifts if drift.outside and drift.baseline.variable.numeric]
     if beyond:
         counts = wording.listing(f"{drift.name} ({wording.plural(drift.outside, 'row')})" for drift in beyond)

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Cell, Table, Text, cell
-from core.data.dataset import Dataset
+from core.data.dataset import Dataset, Style
 from core.data.reading import ReadOptions, read_batches
 from core.evaluation.validation import score_table, unscored_notes
 from core.figures import class_color
@@ -43,6 +43,7 @@ class Scoring:
         self._extreme = 0
         self._strangers: dict[str, dict[str, None]] = defaultdict(dict)
         self._reader_notes: tuple[Note, ...] = ()
+        self._style = Style()
         self._step_notes: dict[str, tuple[Note, range]] = {}
 
     def check_columns(self) -> None:
@@ -53,13 +54,15 @@ class Scoring:
     def batches(self) -> Iterator[tuple[Any, Predictions]]:
         """Each batch's cells as the file has them, in an Arrow table, with its predictions."""
         for batch in read_batches(self.path, self._options):
-            self._reader_notes = batch.data.notes
+            self._reader_notes, self._style = batch.data.notes, batch.data.style
             yield batch.text, self._score(replace(batch.data, notes=()))
 
     def write(self, target: Path, batches: Iterable[tuple[Any, Predictions]] | None = None) -> None:
         """Score the file into `target`. A caller that wants to see the `batches` too passes them through."""
         check_distinct(self.path, target)
-        write_tables((with_columns(text, found.columns()) for text, found in batches or self.batches()), target)
+        tables = (with_columns(text, found.columns()) for text, found in batches or self.batches())
+        first = list(islice(tables, 1))  # Which settles the file's decimal mark.
+        write_tables(chain(first, tables), target, self._style.decimal == "," and self._style.separator is not None)
 
     def _score(self, data: Dataset) -> Predictions:
         analysis = self._analysis
@@ -76,8 +79,10 @@ class Scoring:
         for rows in obstacles.values():
             unexplained[rows] = False
         self._extreme += int(unexplained.sum())
+        fills = any(step.fills for step in analysis.project.steps)
+        unfilled = analysis.prepare_new(data, analysis.model.predictors, fill=False) if fills else None
         for drift in self.drifts:
-            drift.add(table)
+            drift.add(table, unfilled)
         for note in table.notes:
             # Later batches would say the same with other counts.
             gist = re.sub(r"“.*”|[\d,]+", "", note.text)[:40]

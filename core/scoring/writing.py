@@ -1,7 +1,7 @@
 """Writes a run of Arrow tables as one CSV file or one workbook."""
 
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,13 +21,16 @@ _CELLS_AT_ONCE = 10_000
 _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
 
 
-def write_tables(tables: Iterable[Any], path: Path) -> None:
+def write_tables(tables: Iterable[Any], path: Path, decimal_commas: bool = False) -> None:
     """The tables share a schema, and there is at least one. The file appears only when it is whole."""
-    write = _WRITERS.get(path.suffix.lower())
-    if write is None:
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".xlsx"):
         raise Refusal(f"The name {path.name} must end in .csv or .xlsx, which says what kind of file to write.")
     with replacing(path) as draft:
-        write(tables, draft)
+        if suffix == ".csv":
+            _write_csv(tables, draft, decimal_commas)
+        else:
+            _write_workbook(tables, draft)
 
 
 def check_distinct(source: Path, target: Path) -> None:
@@ -36,14 +39,21 @@ def check_distinct(source: Path, target: Path) -> None:
             raise Refusal(f"Writing to {target.name} would replace the file that is being read. Choose another name.")
 
 
-def _write_csv(tables: Iterable[Any], path: Path) -> None:
+def _write_csv(tables: Iterable[Any], path: Path, decimal_commas: bool) -> None:
     import pyarrow.csv
 
+    def written(column: Any) -> Any:
+        if decimal_commas and pa.types.is_floating(column.type):
+            return pc.replace_substring(column.cast(pa.string()), ".", ",")
+        return defuse_all(column) if _is_text(column) else column
+
+    separator = ";" if decimal_commas else ","
     with path.open("wb") as file:
         for index, table in enumerate(tables):
-            columns = [defuse_all(column) if _is_text(column) else column for column in table.columns]
+            columns = list(map(written, table.columns))
             safe = pa.Table.from_arrays(columns, names=[defuse(name) for name in table.column_names])
-            pyarrow.csv.write_csv(safe, file, pyarrow.csv.WriteOptions(include_header=index == 0, batch_size=16_384))
+            options = pyarrow.csv.WriteOptions(include_header=index == 0, batch_size=16_384, delimiter=separator)
+            pyarrow.csv.write_csv(safe, file, options)
 
 
 def _write_workbook(tables: Iterable[Any], path: Path) -> None:
@@ -106,6 +116,3 @@ def _is_text(column: Any) -> bool:
 def _holds_numbers(column: Any) -> bool:
     """A column of text becomes numbers only as a whole, so that codes such as 007 and 123 stay alike."""
     return not _is_text(column) or pc.all(pc.match_substring_regex(column, f"^(NA)?$|{_PLAIN_NUMBER}")).as_py()
-
-
-_WRITERS: dict[str, Callable[[Iterable[Any], Path], None]] = {".csv": _write_csv, ".xlsx": _write_workbook}

@@ -59,6 +59,33 @@ def test_input_is_kept_as_it_was_and_matched_whatever_its_case(default, tmp_path
     assert [float(row["probability_Yes_2"]) for row in (first, second)] == pytest.approx([STUDENT, NOT_STUDENT])
 
 
+def test_a_first_row_of_words_is_a_case_that_cannot_be_scored(tmp_path):
+    analysis = analyse(sample_data("Default"), "default", ["balance", "income"])
+    rows = rows_of(score(analysis, tmp_path, "balance,income\npending,\n1500,40000\n900,20000\n")[1])
+    assert [bool(row["not_scored"]) for row in rows] == [True, False, False]
+
+
+def test_a_file_with_decimal_commas_is_written_with_them(default, tmp_path):
+    out = score(default, tmp_path, "student;balance;income\nYes;1500,00;40000\n")[1]
+    (row,) = csv.DictReader(out.read_text(encoding="utf-8").splitlines(), delimiter=";")
+    assert (row["balance"], row["probability_Yes"][:7]) == ("1500,00", "0,05788")
+
+
+@pytest.mark.parametrize(("trained", "given"), [([0, 1], "FALSE\nTrue"), (["False", "True"], "0\n1")])
+def test_true_and_false_match_one_and_zero(trained, given, tmp_path):
+    analysis = analyse(table(flag=trained * 4, y=[0, 1, 0, 1, 0, 1, 1, 0]), "y", ["flag"])
+    rows = rows_of(score(analysis, tmp_path, f"flag\n{given}\n")[1])
+    assert [float(row["probability_1"]) for row in rows] == pytest.approx([0.25, 0.75])
+
+
+def test_gaps_that_a_step_fills_still_count_as_missing_in_the_drift(default, tmp_path):
+    filling = Analysis(default.project.with_step(FillMedian("income")))
+    scoring, _ = score(filling, tmp_path, "student,balance,income\n" + "No,900,\n" * 3 + "No,900,40000\n")
+    drift = list(scoring.blocks())[-1]
+    assert {row[0]: row[6].value for row in drift.rows} == {"student": 0, "balance": 0, "income": 0.75}
+    assert scoring.scored == 4
+
+
 def test_each_unscored_row_has_its_own_reason(default, tmp_path):
     text = "student,balance,income\nMaybe,1500,40000\nNo,1500,40000\nPerhaps,,40000\nNo,lots,40000\n"
     scoring, out = score(default, tmp_path, text)

@@ -14,6 +14,7 @@ from core.notes import Refusal
 @dataclass(frozen=True)
 class MissingAsLevel(ColumnStep):
     id = "missing-as-level"
+    fills = True
 
     label: str = "Missing"
 
@@ -38,6 +39,7 @@ class MissingAsLevel(ColumnStep):
 @dataclass(frozen=True)
 class FillMedian(ColumnStep):
     id = "fill-median"
+    fills = True
 
     value: float | None = None  # Learned.
 
