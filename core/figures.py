@@ -190,6 +190,7 @@ class Figure:
     height: int = 260  # The least height in pixels.
     grows: bool = True  # Whether it takes a share of any room that is left.
     equal_scales: bool = False
+    legend: bool = True
     hover: Callable[[float, float], str] | None = None
     click: Callable[[Stroke], Action | None] | None = None
     brush: Callable[[Stroke], Edit] | None = None  # If given, dragging paints and does not pan.

@@ -88,9 +88,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if figure is None or theme is None:
             return
         self.spans = spans
-        entries = [
-            (type(each), each.label, each.color, getattr(each, "marker", "")) for each in figure.layers if each.label
-        ]
+        listed = [each for each in figure.layers if each.label and figure.legend]
+        entries = [(type(each), each.label, each.color, getattr(each, "marker", "")) for each in listed]
         frame = (spans, replace(figure.x, span=None), replace(figure.y, span=None), entries, theme, self.size())
         if frame == self._framed:
             return
@@ -98,9 +97,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.setRange(xRange=spans[0], yRange=spans[1])
         self._axes["x"].describe(figure.x, theme, self.width() - theme.px(80))
         self._axes["y"].describe(figure.y, theme, self.height() - theme.px(70))
-        self._legend.describe(
-            figure.layers, theme, self.width() - self._axes["y"].minimumWidth() - theme.px(RIGHT_MARGIN)
-        )
+        self._legend.describe(listed, theme, self.width() - self._axes["y"].minimumWidth() - theme.px(RIGHT_MARGIN))
         self.centralWidget.layout.activate()
         if figure.equal_scales and self.box.width() > 0 and self.box.height() > 0:
             sizes = (self.box.width(), self.box.height())

@@ -1,6 +1,7 @@
 """Each kind of layer as a pyqtgraph item: how to make one, and how to bring it up to date in place."""
 
 import math
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -27,6 +28,7 @@ SYMBOLS: dict[Marker, str] = {
 }
 _DASHES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
+_STRONGER = (255 * np.linspace(0, 1, 256) ** 0.72).astype(np.uint8)
 
 
 def floats(values: Numbers) -> Floats:
@@ -132,8 +134,15 @@ def _filled(item: QGraphicsPathItem | None, path: QPainterPath, fill: QBrush) ->
 @draw.register
 def _image(layer: Image, item: Any, theme: Theme) -> QGraphicsItem:
     item = item or _Picture()
-    item.set(layer)
+    item.set(_stronger(layer) if theme.color("surface").lightness() < 128 else layer)
     return item
+
+
+def _stronger(layer: Image) -> Image:
+    """A thin wash of colour is lost on a dark ground."""
+    pixels = layer.pixels.copy()
+    pixels[..., 3] = _STRONGER.take(pixels[..., 3])
+    return replace(layer, pixels=pixels)
 
 
 @draw.register

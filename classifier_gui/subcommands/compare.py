@@ -24,12 +24,13 @@ from core.evaluation.facts import assessment_facts
 from core.evaluation.metrics import METRICS, Metric, applicable
 from core.evaluation.nesting import nested_tests, regressions
 from core.evaluation.splits import Judge, Split
+from core.forms import Form
 from core.methods import all_methods, find_method
 from core.notes import Note, Refusal
 from core.project import Model, Project
 from core.results.compare.entrants import comparison_notes
 from core.results.compare.nested import tests_table
-from core.results.compare.table import RANK_BY, comparison_table
+from core.results.compare.table import comparison_table, ranking_metric
 from core.results.model.summary import formula
 
 
@@ -41,7 +42,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--versus", nargs="+", action="append", default=[], metavar="TERM", help="another set of predictors; repeatable"
     )
-    group.add_argument("--by", choices=RANK_BY.values, default=RANK_BY.default, help="the measure that picks the best")
+    measures = [*(metric.id for metric in TESTABLE), "cost"]
+    group.add_argument("--by", choices=measures, help="what picks the best; by default the cost if given, or else auc")
     group.add_argument("--save", type=Path, metavar="PROJECT", help="write a .clab project")
 
 
@@ -58,11 +60,13 @@ def run(args: argparse.Namespace) -> Output:
         from core.storage.project_file import save_project
 
         save_project(analysis.project.showing("compare"), args.save)
-    metric = TESTABLE[RANK_BY.values.index(args.by)]
+    metric = ranking_metric(Form(analysis, "comparison"), comparison.judged[0][1])
     return Output(lambda: _blocks(analysis), lambda: _facts(analysis, comparison, metric), notes)
 
 
 def _project(args: argparse.Namespace, cache: Cache) -> Project:
+    if args.by == "cost" and not args.cost:
+        raise Refusal("--by cost needs at least one --cost.")
     base = Analysis(base_project(args, cache), cache)
     methods = [find_method(name) for name in dict.fromkeys(args.methods)] if args.methods else methods_that_apply(base)
     options = chosen_options(args, methods, base.classes.levels)

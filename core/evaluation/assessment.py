@@ -142,7 +142,17 @@ class Assessment:
 
     @property
     def baseline(self) -> "Assessment":
-        """The same rows, judged as if every one were given the class shares, and so the commonest class.
+        return self.always(int(self.shares.argmax()))
+
+    @property
+    def guesses(self) -> dict[str, "Assessment"]:
+        """The baseline by its name; and, where costs make another class the cheapest to guess, that too."""
+        cheapest = (self.decision.cost_matrix(self.classes) @ self.shares).argmin()
+        codes = (self.shares.argmax(), cheapest) if self.decision.costs else (self.shares.argmax(),)
+        return {f"Always “{self.classes[code]}”": self.always(int(code)) for code in codes}
+
+    def always(self, code: int) -> "Assessment":
+        """The same rows, judged as if every one were given the class shares as its probabilities, and this class.
 
         It refers back to this one, so keeping it would make a cycle that held the whole design in memory.
         """
@@ -152,13 +162,16 @@ class Assessment:
             guess = np.tile(self.shares, (len(truth), 1))
             return replace(self.whole, probabilities=guess, truth=truth, weights=self.totals[truth], rows=truth)
 
-        return _Baseline(self.analysis, self.rows, (self.name, "baseline"), cut, self.within or self)
+        return _Baseline(self.analysis, self.rows, (self.name, "baseline"), cut, self.within or self, code)
 
 
+@dataclass(frozen=True, eq=False)
 class _Baseline(Assessment):
+    guess: int = 0
+
     @cached_property
     def confusion(self) -> Floats:
-        return np.outer(np.arange(len(self.classes)) == self.shares.argmax(), self.totals)
+        return np.outer(np.arange(len(self.classes)) == self.guess, self.totals)
 
 
 def divide(top: Array | float, bottom: Array | float) -> Floats:

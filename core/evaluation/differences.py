@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 from core.arrays import Floats, Ints
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import AUC, BRIER, ERROR, LOG_LOSS, Counted, Loss, Metric
+from core.evaluation.metrics import AUC, BRIER, ERROR, LOG_LOSS, Counted, Loss, Metric, expected_cost
 from core.evaluation.scores import Ranking, rank
 from core.evaluation.uncertainty import mean_with_error, two_sided
 
@@ -23,6 +23,11 @@ class Difference:
     p_value: float
 
 
+def testable(assessment: Assessment) -> tuple[Metric, ...]:
+    """The measures that models can be ranked by. The usual one is first: the cost, if there are costs."""
+    return (expected_cost(assessment), *TESTABLE) if assessment.decision.costs else TESTABLE
+
+
 def best_of(metric: Metric, assessments: list[Assessment]) -> Assessment | None:
     """The first with the best value, if any has a finite one."""
     finite = [each for each in assessments if math.isfinite(metric.value(each))]
@@ -30,7 +35,7 @@ def best_of(metric: Metric, assessments: list[Assessment]) -> Assessment | None:
 
 
 def difference(metric: Metric, first: Assessment, second: Assessment) -> Difference:
-    """A paired test of one of the `TESTABLE` measures. Both must have scored the same entries."""
+    """A paired test of one of the `testable` measures. Both must have scored the same entries."""
     # One order for the pair, so that nothing is computed again when a drag changes which is the better.
     first, second = sorted((first, second), key=lambda each: each.analysis.model.name)
     pair = (metric.id, second.analysis.inputs(second.rows), second.name)
@@ -40,7 +45,10 @@ def difference(metric: Metric, first: Assessment, second: Assessment) -> Differe
         return first.cached(pair, lambda: _delong(first, second))
     if first.binary:
         lower = first.cached(pair, lambda: _lower_scores(first, second))
-        return _mistakes_test(first, _lone_mistakes(first, second, lower))
+        mistakes = _lone_mistakes(first, second, lower)
+        return _mistakes_test(first, mistakes) if metric is ERROR else _priced_test(first, mistakes, _regrets(first))
+    if metric is not ERROR:
+        return first.cached((pair, first.decision.costs), lambda: _paired_costs(first, second))
     return first.cached((pair, first.decision.costs), lambda: _mistakes_test(first, _count_mistakes(first, second)))
 
 
@@ -86,12 +94,28 @@ def _count_mistakes(first: Assessment, second: Assessment) -> Floats:
     return np.array([np.bincount(scores.truth, scores.weights * rows, len(scores.classes)) for rows in alone])
 
 
+def _paired_costs(first: Assessment, second: Assessment) -> Difference:
+    costs, scores = first.decision.cost_matrix(first.classes), first.scores
+    gaps = costs[first.predictions(), scores.truth] - costs[second.predictions(), scores.truth]
+    return _paired_t(first, gaps, scores.weights, scores.truth)
+
+
+def _regrets(assessment: Assessment) -> Floats:
+    """For each of two true classes, how much more a mistake costs than being right."""
+    costs = assessment.decision.cost_matrix(assessment.classes)
+    return costs[::-1].diagonal() - costs.diagonal()
+
+
+def _priced_test(assessment: Assessment, mistakes: Floats, prices: Floats) -> Difference:
+    weights = np.append(mistakes, assessment.totals - mistakes.sum(axis=0))
+    gaps, truth, some = np.outer([1, -1, 0], prices).ravel(), np.tile([0, 1], 3), weights > 0
+    return _paired_t(assessment, gaps[some], weights[some], truth[some])
+
+
 def _mistakes_test(assessment: Assessment, mistakes: Floats) -> Difference:
     if assessment.population is not None:
         # McNemar's test counts every mistake alike, and at the population's mix they are not.
-        weights = np.append(mistakes, assessment.totals - mistakes.sum(axis=0))
-        gaps, truth, some = np.repeat([1.0, -1.0, 0.0], 2), np.tile([0, 1], 3), weights > 0
-        return _paired_t(assessment, gaps[some], weights[some], truth[some])
+        return _priced_test(assessment, mistakes, np.ones(2))
     by_first, by_second = mistakes.sum(axis=1)
     excess = max(abs(by_first - by_second) - 1, 0)
     return Difference("McNemar's test", float(chdtrc(1, excess**2 / (by_first + by_second))) if excess else 1.0)

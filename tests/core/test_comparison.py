@@ -15,11 +15,12 @@ from core.analysis import Analysis
 from core.blocks import Controls, Text
 from core.evaluation.comparison import compare
 from core.evaluation.differences import TESTABLE, difference, spread
-from core.evaluation.metrics import AUC, ERROR
+from core.evaluation.metrics import AUC, ERROR, expected_cost
 from core.evaluation.nesting import nested_tests, regressions
 from core.evaluation.splits import Judge
 from core.notes import Action, Note
 from core.project import Model
+from core.samples import find_sample
 from tests.evaluation_data import R, reference_project, tied_project
 from tests.helpers import blocks_of, column, tables_in, texts_of
 
@@ -43,6 +44,25 @@ def test_mcnemar_matches_statsmodels(classes, event):
     first, second = (each.predictions() == each.scores.truth for each in pair)
     counts = np.bincount(2 * first + second, pair[0].scores.weights).reshape(2, 2)
     assert difference(ERROR, *pair).p_value == pytest.approx(mcnemar(counts, exact=False).pvalue, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(("classes", "event"), [(2, "c0"), (2, "c1"), (3, "")])
+def test_costs_are_tested_case_by_case_and_rank_the_models(classes, event):
+    project = with_rival(tied_project(classes, event=event), "lda", "b")
+    project = project.with_decision(costs=(("c0", "c1", 9), ("c1", "c0", 2), ("c1", "c1", 0.5)))
+    pair = assessments(project)
+    truth, cases, matrix = pair[0].scores.truth, pair[0].scores.weights, project.decision.cost_matrix(pair[0].classes)
+    paid = [np.repeat(matrix[each.predictions(), truth], cases.astype(int)) for each in pair]
+    assert difference(expected_cost(pair[0]), *pair).p_value == pytest.approx(
+        stats.ttest_rel(*paid).pvalue, rel=1e-6, abs=0
+    )
+    assert any("best by Cost per case" in b.text for b in blocks_of(project, "comparison") if isinstance(b, Text))
+
+
+def test_the_cheapest_guess_joins_the_baseline():
+    project = find_sample("Default").open().with_decision(costs=(("No", "Yes", 100),))
+    last = texts_of(tables_in(blocks_of(project, "comparison"))[0])[-2:]
+    assert [row[:3] for row in last] == [["Always “No”", "3.3%", "3.33"], ["Always “Yes”", "96.7%", "0.967"]]
 
 
 @pytest.mark.parametrize("event", ["c0", "c1"])

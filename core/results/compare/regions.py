@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.analysis import Analysis
-from core.blocks import Block, Row, Text
+from core.blocks import Block, Cell, Row, Table, Text
 from core.cases import Predictor, training_ranges
 from core.evaluation.comparison import compared
+from core.figures import class_color
 from core.forms import Form
 from core.notes import Refusal
 from core.options import Flag
@@ -16,6 +17,8 @@ from core.plotting.plane import Plane, choose_plane, held_case
 from core.plotting.regions import PREFIX, Looks, describe_rule, held_controls, regions_figure
 from core.progress import counted
 from core.results.contract import Tab, result
+
+_MOST_LEGEND_LETTERS = 30  # With more, a legend over each small plot would leave little of the plot.
 
 
 def _has_several(analysis: Analysis) -> bool:
@@ -33,7 +36,11 @@ def compare_regions(analysis: Analysis) -> Iterator[Block]:
     across = 2 if len(models) <= 4 else 3
     looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, small=True)
     yield form.controls()
-    panels = [_panel(model, plane, looks, 340 if len(models) == 2 else 230) for model in counted(models, "Comparing")]
+    classes, height = analysis.classes.levels, 340 if len(models) == 2 else 230
+    one_key = len(classes) > 3 or sum(map(len, classes)) > _MOST_LEGEND_LETTERS
+    if one_key:
+        yield Table("", [Cell(name, color=class_color(code)) for code, name in enumerate(classes)], [])
+    panels = [_panel(model, plane, looks, height, one_key) for model in counted(models, "Comparing")]
     for row in range(math.ceil(len(panels) / across)):
         places = panels[row * across : (row + 1) * across]
         yield Row([*places, *[()] * (across - len(places))])
@@ -44,7 +51,7 @@ def compare_regions(analysis: Analysis) -> Iterator[Block]:
         yield from held_controls(analysis, plane)
 
 
-def _panel(model: Analysis, plane: Plane, looks: Looks, height: int) -> Sequence[Block]:
+def _panel(model: Analysis, plane: Plane, looks: Looks, height: int, unlabelled: bool) -> Sequence[Block]:
     try:
         figure = regions_figure(model, plane, looks)
     except Refusal as refusal:
@@ -52,7 +59,7 @@ def _panel(model: Analysis, plane: Plane, looks: Looks, height: int) -> Sequence
         return [Text(model.model.name, "heading"), replace(refusal.note, fixes=())]
     unused = [name for name in plane.names if name not in model.model.predictors]
     title = model.model.name + (f" (without {' or '.join(unused)})" if unused else "")
-    return [replace(figure, title=title, caption="", height=height)]
+    return [replace(figure, title=title, caption="", height=height, legend=not unlabelled)]
 
 
 def _held(models: Sequence[Analysis], plane: Plane) -> str:

@@ -9,7 +9,7 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.comparison import Comparison, Entrant, compare
-from core.evaluation.differences import TESTABLE, Difference, best_of, difference, fold_count, spread
+from core.evaluation.differences import Difference, best_of, difference, fold_count, spread, testable
 from core.evaluation.metrics import (
     AUC,
     BALANCED_ACCURACY,
@@ -30,25 +30,26 @@ from core.results.contract import Tab, result
 from core.results.judging import interval_figure, training_caution
 from core.results.model.summary import formula
 
-RANK_BY = Choice("by", "Best by", AUC.id, tuple(m.id for m in TESTABLE), tuple(m.label for m in TESTABLE))
 _FINE_AUC = replace(AUC, form=BRIER.form)  # Good models often differ only in the fourth decimal.
 
 
-def ranking_metric(form: Form) -> Metric:
-    return TESTABLE[RANK_BY.values.index(form.ask(RANK_BY))]
+def ranking_metric(form: Form, assessment: Assessment) -> Metric:
+    metrics = {metric.id: metric for metric in testable(assessment)}
+    labels = tuple(metric.label for metric in metrics.values())
+    return metrics[form.ask(Choice("by", "Best by", next(iter(metrics)), tuple(metrics), labels))]
 
 
 @result("comparison", "Models", Tab.COMPARE, 10, standard=True)
 def comparison_table(analysis: Analysis) -> Iterator[Block]:
     form = Form(analysis, "comparison")
-    metric = ranking_metric(form)
-    offer_models(analysis, form)
-    yield form.controls()
     comparison = compare(analysis)
     assessments = [assessment for _, assessment in comparison.judged]
     if not assessments:
         reason = next(entrant.refusal for entrant in comparison.entrants if entrant.model == analysis.model)
         raise Refusal(reason.text, *reason.fixes) if reason else Refusal("No model can be fitted.")
+    metric = ranking_metric(form, assessments[0])
+    offer_models(analysis, form)
+    yield form.controls()
     best = best_of(metric, assessments)
     tests = {each: difference(metric, each, best) for each in assessments if best is not None and each is not best}
     yield _table(analysis, comparison, metric, best, tests)
@@ -84,8 +85,10 @@ def _table(
         ]
         return [name, *figures, Cell("Best" if tests else "", strong=True) if on is best else _standing(tests.get(on))]
 
-    guess = Cell(f"Always “{first.classes[first.shares.argmax()]}”", tip="The baseline, which needs no model.")
-    baseline = [guess, *(cell(metric.value(first.baseline), metric.form) for metric in metrics), Cell("")]
+    baselines = [
+        [Cell(name, tip="A baseline, which needs no model."), *(cell(m.value(on), m.form) for m in metrics), Cell("")]
+        for name, on in first.guesses.items()
+    ]
     return Table(
         "",
         [
@@ -93,7 +96,7 @@ def _table(
             *(metric.heading for metric in metrics),
             Cell("Against the best", tip=f"By {by.label}."),
         ],
-        [*map(row, comparison.entrants), baseline],
+        [*map(row, comparison.entrants), *baselines],
         caption=_caption(first, tests),
         selected=names.index(analysis.model.name),
         select=lambda index: make_current(names[index] if index < len(names) else analysis.model.name),
@@ -114,7 +117,8 @@ def _standing(test: Difference | None) -> Cell:
     if test is None or math.isnan(test.p_value):
         return Cell("No test", tip="The figure or its standard error is undefined on these rows.")
     p_value, worse = wording.p_value(test.p_value), test.p_value < SIGNIFICANT
-    text = f"{'Worse' if worse else 'Close'}, p {p_value if p_value.startswith('<') else f'= {p_value}'}"
+    relation = f"p {'' if p_value.startswith('<') else '= '}{p_value}".replace(" ", "\N{NO-BREAK SPACE}")
+    text = f"{'Worse' if worse else 'Close'}, {relation}"
     return Cell(text, tip=f"By {test.test}, the gap is {'more than' if worse else 'within'} noise.")
 
 

@@ -185,7 +185,7 @@ def _cost_table(assessment: Assessment) -> Table:
     rules = {
         "The least expected cost": assessment,
         "The likeliest class": likeliest,
-        f"Always “{assessment.classes[assessment.shares.argmax()]}”": assessment.baseline,
+        **assessment.guesses,
     }
     body = [
         [Cell(rule, strong=on is assessment), *(cell(metric.value(on), metric.form) for metric in metrics)]
