@@ -163,7 +163,7 @@ def case_fields(analysis: Analysis, names: Sequence[str] | None = None, most: in
         picker = Form(analysis, f"{PREFIX}-picker")
         name = picker.ask(Choice("predictor", "Change", names[own], names[own:]))
         yield from picker.controls().items
-        yield Field(replace(predictors[name].option, label="to"), case[name], form.setter(name))
+        yield Field(replace(predictors[name].option, label="Its value"), case[name], form.setter(name))
     if any(case[name] != predictors[name].typical for name in names):
         yield Action("Reset", reset_case)
 

@@ -40,12 +40,17 @@ class View:
 
 @dataclass(frozen=True)
 class ReportItem:
-    """A result, as it was set up when it was added; or, if no result is named, the user's text alone."""
+    """A result, of a model by name or in a whole state; or, if no result is named, the user's text alone."""
 
     result: str = ""
     model: str = ""  # The current model, if none is named.
     settings: Settings = NO_SETTINGS
     text: str = ""
+    state: "Project | None" = None  # Kept if it was added during a lesson, whose next step replaces the whole analysis.
+
+    def __post_init__(self) -> None:
+        if self.state is not None and (self.state.lesson or self.state.report):
+            raise ValueError("A result in a report cannot hold a lesson or a report of its own.")
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,10 @@ class Project:
 
     def with_threshold(self, threshold: float) -> "Project":
         return self.with_decision(threshold=min(1.0, max(0.0, float(threshold))))
+
+    def flipped_to(self, event: str) -> "Project":
+        """The other class as the event. The threshold is mirrored, so that cases keep their predictions."""
+        return self.with_response(event=event).with_threshold(round(1 - self.decision.threshold, 12))
 
     def with_setting(self, key: str, value: Any) -> "Project":
         return replace(self, view=replace(self.view, settings=self.view.settings | {key: value}))

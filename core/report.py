@@ -10,15 +10,17 @@ from core.encoding import term_name
 from core.evaluation.splits import Judge
 from core.export.document import Document, Section, printable
 from core.figures import Figure
+from core.lessons.editing import state_of
 from core.lessons.hand_in import answers_section
 from core.notes import Note, Refusal, warning
 from core.options import Number
 from core.progress import counted
-from core.project import Project, ReportItem
+from core.project import Project, ReportItem, View
 from core.results import all_results, find_result
 from core.results.contract import Tab
 
 MADE_WITH = f"Classifier Lab {__version__}"
+_OWN_FACTS = ("Data", "Preparation", "Model", "Decision", "Judged on")
 
 
 def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
@@ -38,13 +40,15 @@ def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
 
 def item_for(project: Project, result_id: str) -> ReportItem:
     """A result as it is set up now."""
+    if project.lesson:
+        return ReportItem(result_id, state=replace(state_of(project), view=View(settings=project.view.settings)))
     return ReportItem(result_id, project.model.name, project.view.settings)
 
 
 def adding(items: tuple[ReportItem, ...], item: ReportItem) -> tuple[ReportItem, ...]:
     """The item goes last, unless the report shows the same already. Then it takes that place, and fixes its set-up."""
     for index, old in enumerate(items):
-        if old.result == item.result and (not old.model or (old.model, old.settings) == (item.model, item.settings)):
+        if replace(old, text="") in (item, ReportItem(item.result)):
             return (*items[:index], replace(item, text=old.text), *items[index + 1 :])
     return (*items, item)
 
@@ -88,6 +92,8 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
     if not item.result:
         heading, body = split_note(item.text)
         return Section(heading, _paragraphs(body))
+    if item.state:
+        return _as_it_was(Analysis(item.state, analysis.cache), replace(item, state=None))
     project = analysis.project
     try:
         result = find_result(item.result)
@@ -99,7 +105,8 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
             return Section(result.title, [*said, warning(f"The model “{item.model}” has been removed.")])
         as_added = replace(project, current=item.model, view=replace(project.view, settings=item.settings))
         analysis = Analysis(as_added, analysis.cache)
-    subtitle = f"Model: {analysis.model.name}" if item.model and len(project.models) > 1 else ""
+    of_one_among_several = item.model and len(project.models) > 1 and result.tab is not Tab.COMPARE
+    subtitle = f"Model: {analysis.model.name}" if of_one_among_several else ""
     if not result.applies_to(analysis):
         return Section(result.title, [*said, Note("This result does not apply to the model as it is now.")], subtitle)
     blocks = [*said, *(_untitled(block, result.title) for block in printable(result.blocks(analysis)))]
@@ -108,6 +115,15 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
         subtitle = ". ".join([f"Model: {analysis.model.name}", *describe_model(analysis)])
         blocks += [note for note in analysis.notes() if note.level != "info" and note.text not in _texts(blocks)]
     return Section(result.title, blocks, subtitle)
+
+
+def _as_it_was(analysis: Analysis, item: ReportItem) -> Section:
+    """The record describes another state, so the section gives its own."""
+    section = section_of(analysis, item)
+    facts = [(name, text) for name, text in _facts(analysis) if name in _OWN_FACTS and text != "None"]
+    warnings = [note for note in analysis.notes() if note.level != "info" and note.text not in _texts(section.blocks)]
+    subtitle = ". ".join(f"{name}: {text}".replace("\n", "; ") for name, text in facts)
+    return Section(section.title, [*section.blocks, *warnings], subtitle)
 
 
 def _paragraphs(text: str) -> list[Text]:
@@ -227,5 +243,9 @@ def _decision(analysis: Analysis) -> str:
     if decision.population and decision.population_shares(design.classes) is not None:
         label, share = decision.population
         rule += f"\nProbabilities are corrected to a population that is {wording.short(100 * share)}% {label}"
-    costs = (f"{predicted} for {truth} {wording.short(cost)}" for predicted, truth, cost in decision.costs)
-    return rule + (f"\nCosts of predicting: {wording.listing(costs, 12)}" if decision.costs else "")
+    costs = [
+        f"{predicted} for {truth} {wording.short(cost)}"
+        for predicted, truth, cost in decision.costs
+        if {predicted, truth} <= set(design.classes)
+    ]
+    return rule + (f"\nCosts of predicting: {wording.listing(costs, 12)}" if costs else "")

@@ -46,7 +46,10 @@ def read_classes(data: Dataset, response: Response) -> Column:
         column = column.numbers_as_levels()
     if column.kind is not Kind.CATEGORICAL:
         what = "a date" if column.kind is Kind.DATE else "an identifier"
-        raise Refusal(f"{name} is {what}, so it has no classes to predict.")
+        as_levels = Action(
+            "Treat it as categorical", command="change-kind", argument=name, flag=f"--kind {name} categorical"
+        )
+        raise Refusal(f"{name} is {what}, so it has no classes to predict.", as_levels)
     present = [column.levels[code] for code in np.flatnonzero(np.bincount(column.values + 1)[1:])]
     if len(present) > limits.MAX_CLASSES:
         lump = Action("Lump rare levels…", command="lump-levels", argument=name)

@@ -105,7 +105,8 @@ def add_to_report(window: "Window", result_id: str) -> None:
             return replace(project, report=adding(items if project.report is None else project.report, item))
 
         window.workspace.edit(edit, "Add to report")
-        window.say("Added to the report.")
+        again = "The report has this already, and follows the model as it changes. To keep two, duplicate the model."
+        window.say(again if item.model and item in items else "Added to the report.")
 
     window.analyse(report_items, add)
 

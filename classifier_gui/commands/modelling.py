@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 from classifier_gui.commands import command
 from classifier_gui.dialogs.model import InteractionDialog, OrderDialog, ReferenceDialog, SharesDialog
 from classifier_gui.dialogs.split import SplitDialog
+from core import wording
 from core.analysis import Analysis
 from core.evaluation.splits import Judge
 from core.options import Option
@@ -23,7 +24,15 @@ if TYPE_CHECKING:
 @command("choose-response")
 def choose(window: "Window", name: str) -> None:
     def switch(class_count: int | None) -> None:
+        before = window.workspace.project
         window.workspace.edit(lambda project: choose_response(project, name, class_count), "Change the response")
+        after = window.workspace.project
+        changes = {
+            "the threshold and costs were reset": before.decision != after.decision,
+            "some methods were changed": [m.method for m in before.models] != [m.method for m in after.models],
+        }
+        if made := [change for change, happened in changes.items() if happened]:
+            window.say(f"To suit the new response, {wording.listing(made)}. Undo brings everything back.")
 
     # With no label it cannot be cancelled, which would leave the box showing a response that the project lacks.
     window.analyse(lambda analysis: response_class_count(analysis.data[name]), switch, label="")
@@ -34,7 +43,7 @@ def flip_event(window: "Window", _: None) -> None:
     def flip(found: tuple[tuple[str, ...], int]) -> None:
         classes, event = found
         if len(classes) == 2:
-            window.workspace.edit(lambda project: project.with_response(event=classes[1 - event]), "Flip the event")
+            window.workspace.edit(lambda project: project.flipped_to(classes[1 - event]), "Flip the event")
         else:
             window.say("Only a response with two classes has an event.")
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,7 +96,7 @@ def recover(window: "Window", folder: Path) -> None:
 @command("replace-data", "Re&place data…", menu="File", rank=210)
 def replace_data(window: "Window", _: None) -> None:
     from core.data.reading import ReadOptions, read_table
-    from core.storage.new_data import with_data
+    from core.storage.new_data import swap_data, with_data
 
     workspace = window.workspace
 
@@ -111,7 +110,7 @@ def replace_data(window: "Window", _: None) -> None:
 
     def swap(old: Dataset, new: Dataset) -> None:
         if workspace.is_open and workspace.project.data is old:
-            workspace.edit(lambda project: replace(project, data=new, world=None), "Replace data")
+            workspace.edit(lambda project: swap_data(project, new), "Replace data")
             window.say(f"Now analysing {wording.plural(new.rows, 'row')} of {new.name}.")
 
     choose_table(window, "Replace the data with", read)

@@ -1,5 +1,6 @@
 """Commands that open a bundled lesson, and that build a lesson of one's own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from classifier_gui import preferences
 from classifier_gui.commands import command
 from classifier_gui.commands.exporting import export_document
-from classifier_gui.dialogs.base import choose_destination
+from classifier_gui.dialogs.base import choose_destination, message_box
 from core.lessons import editing
 from core.lessons.catalogue import bundled_lessons
 from core.notes import Refusal
@@ -20,6 +21,8 @@ from core.storage import SUFFIX
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window
+
+_MOST_FAULTS_SHOWN = 5
 
 
 @command("open-lesson", "Open a &lesson…", menu="Teach", rank=10, icon="graduation-cap", needs_project=False)
@@ -96,7 +99,7 @@ def save_student_copy(window: "Window", _: None) -> None:
         window.run("Saving", write, lambda _: window.say(f"Saved {path.name}."))
 
     stem, kinds = f"{editing.lesson_of(copy).title} for students", {SUFFIX: f"{preferences.APP_NAME} project"}
-    choose_destination(window, "Save a copy for students", stem, kinds, save)
+    _once_checked(window, partial(choose_destination, window, "Save a copy for students", stem, kinds, save))
 
 
 @command("export-handout", "Export the &handout…", menu="Teach", rank=220)
@@ -107,4 +110,19 @@ def export_handout(window: "Window", _: None) -> None:
         window.analyse(build_handout, partial(export_document, window, path=path), "Writing the handout")
 
     title = editing.lesson_of(window.workspace.project).title
-    choose_destination(window, "Export the handout", title, {".pdf": "PDF", ".html": "Web page"}, export)
+    kinds = {".pdf": "PDF", ".html": "Web page"}
+    _once_checked(window, partial(choose_destination, window, "Export the handout", title, kinds, export))
+
+
+def _once_checked(window: "Window", proceed: Callable[[], object]) -> None:
+    """A figure or formula that has no value must not reach a class unnoticed."""
+    from core.lessons.pages import lesson_faults
+
+    def ask(faults: list[str]) -> None:
+        if faults:
+            text = "\n\n".join(["Students would see these faults.", *faults[:_MOST_FAULTS_SHOWN]])
+            message_box(window, text, {"Go on anyway": proceed, "Cancel": None})
+        else:
+            proceed()
+
+    window.analyse(lesson_faults, ask, "Checking the lesson")

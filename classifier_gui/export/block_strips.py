@@ -50,9 +50,12 @@ def section_strips(section: Section, number: int) -> Iterator[Strip]:
         len(leading) < len(section.blocks) and sum(len(b.text) for b in leading if isinstance(b, Text | Note)) < 500
     )
     for index, block in enumerate(section.blocks):
-        for strip in _block_strips(block):
+        strips, after = list(_block_strips(block)), section.blocks[index + 1 : index + 2]
+        for strip in strips:
             strip.keep |= leads_in and index < len(leading)
-            yield strip
+        if strips and any(isinstance(each, Text) and each.style == "caption" for each in after):
+            strips[-1].keep |= not isinstance(block, Text)
+        yield from strips
 
 
 def _block_strips(block: Block) -> Iterator[Strip]:

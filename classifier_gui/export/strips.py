@@ -18,7 +18,6 @@ class Type:
     size: int  # In CSS pixels, as is every length here.
     color: str = "ink"
     strong: bool = False
-    tabular: bool = False
 
     @cached_property
     def font(self) -> QFont:
@@ -26,8 +25,7 @@ class Type:
         font.setPixelSize(self.size)
         # Unhinted text has the same width on the screen and on paper.
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        font.setFeature(QFont.Tag("tnum"), int(self.tabular))
-        # Inter's alternates would turn `->` in a label into an arrow.
+        # Inter's alternates would turn `->` into an arrow. They, like its tabular digits, copy from a PDF as gibberish.
         font.setFeature(QFont.Tag("calt"), 0)
         return font
 

@@ -25,10 +25,10 @@ class _TableType:
         self.size = size
         self.header = Type(size - 1, "muted", strong=True)
         self.name = Type(size, "muted")
-        self._body = {(s, t): Type(size, strong=s, tabular=t) for s in (False, True) for t in (False, True)}
+        self._body = {strong: Type(size, strong=strong) for strong in (False, True)}
 
     def of(self, cell: Cell) -> Type:
-        return self._body[cell.strong, cell.value is not None]
+        return self._body[cell.strong]
 
 
 def table_strips(table: Table) -> Iterator[Strip]:

@@ -7,7 +7,6 @@ from typing import get_args
 from uuid import uuid4
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -99,7 +98,10 @@ class _QuestionForm(QWidget):
         return tuple(filter(None, map(str.strip, self._choices.toPlainText().splitlines())))
 
     def _list_choices(self) -> None:
-        self._right.offer(self._choice_texts, current=self._right.value())
+        choices, right = self._choice_texts, self._right.value()
+        if right is not None and right not in choices and len(choices) == self._right.count():
+            right = choices[self._right.currentIndex()]  # It was reworded.
+        self._right.offer(choices, current=right)
         self.changed.emit()
 
     def question(self) -> Question:
@@ -237,14 +239,13 @@ class StepDialog(FormDialog):
         for widget in widgets:
             self.preview.addWidget(widget)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A stray Escape must not throw away a page of writing."""
-        if event.matches(QKeySequence.StandardKey.Cancel) and (
-            self._written() != self._step or self._read_questions()[1]
-        ):
-            message_box(self, "Discard what you have written?", {"Discard": self.reject, "Keep writing": None})
+    def reject(self) -> None:
+        """A stray Escape or click must not throw away a page of writing."""
+        if self._written() != self._step or self._read_questions()[1]:
+            discard = partial(self.done, self.DialogCode.Rejected.value)
+            message_box(self, "Discard what you have written?", {"Discard": discard, "Keep writing": None})
         else:
-            super().keyPressEvent(event)
+            super().reject()
 
     def _stop(self) -> None:
         self._pause.stop()

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from classifier_gui.dialogs.base import message_box
 from classifier_gui.feed import Feed
 from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.lessons.question import QuestionView
@@ -67,7 +68,7 @@ class LessonPanel(QWidget):
         self._back = button("Back", partial(self._turn, -1))
         self._restore = button("Restore this step", partial(self._turn, 0), "link")
         self._next = button("Next", partial(self._turn, 1), "primary")
-        self._hand_in = button("Hand in…", partial(self._run, "export-report-pdf"), "primary")
+        self._hand_in = button("Hand in…", self._hand_over, "primary")
         top = column(self._title, self._steps, self._tools, spacing=4, margin=(12, GAP))
         turning = row(self._back, STRETCH, self._restore, STRETCH, self._next, self._hand_in, spacing=2)
         bottom = holder(column(self._student, turning, margin=(12, GAP)), "bottom")
@@ -124,6 +125,14 @@ class LessonPanel(QWidget):
 
     def _run(self, command: str) -> None:
         self._workspace.perform(Action("", command=command))
+
+    def _hand_over(self) -> None:
+        export = partial(self._run, "export-report-pdf")
+        if self._workspace.project.work.student.strip():
+            export()
+        else:
+            text, focus = "Your hand-in has no name on it.", self._student.setFocus
+            message_box(self.window(), text, {"Add my name": focus, "Hand in without it": export, "Cancel": None})
 
     def _sign(self, name: str) -> None:
         self._workspace.look(lambda project: replace(project, work=replace(project.work, student=name)))

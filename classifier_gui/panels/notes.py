@@ -41,6 +41,7 @@ class NotesBar(QWidget):
         self.notes = sorted(notes, key=lambda note: _GRAVEST_FIRST[note.level])
         shown = self.notes if self._expanded else self.notes[:1]
         while len(self._views) > len(shown):
+            self._list.removeWidget(self._views[-1])
             discard(self._views.pop())
         while len(self._views) < len(shown):
             self._views.append(NoteView(self._workspace))

@@ -25,7 +25,7 @@ class _Input(QWidget):
     def __init__(self, workspace: Workspace, field: Field) -> None:
         super().__init__()
         self._workspace, self.field = workspace, field
-        self.name = ElidedLabel(role="muted")
+        self.name = ElidedLabel(role="muted", keep_ends=True)
         self.name.setMaximumWidth(theme.current().px(MOST_LABEL_WIDTH))
 
     def send(self, value: Any) -> None:
@@ -83,6 +83,7 @@ class _NumberInput(_Input):
         self._slider.dragging.connect(workspace.set_dragging)
         self._automatic.clicked.connect(self._toggle_automatic)
         self._automatic.setMinimumWidth(40)
+        self._slider.setMinimumWidth(24)  # Or in a narrow column it would cover the name.
         self._line = row(self.name, self._slider, self._box)
         self._line.setStretchFactor(self._slider, 100)
         self._line.setStretchFactor(self._box, 1)

@@ -163,7 +163,8 @@ class ReportTab(QWidget):
         record.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
         record.setToolTip("Every report starts with how its numbers were made.")
         for item in self._items:
-            text = item_title(item) + (f" · {item.model}" if item.model and len(project.models) > 1 else "")
+            model = item.state.model.name if item.state else item.model if len(project.models) > 1 else ""
+            text = item_title(item) + (f" · {model}" if model else "")
             icon = theme.icon("chart-bar" if item.result else "text-align-left")
             QListWidgetItem(icon, text, self.outline).setToolTip(tooltip(text))
         self.outline.setCurrentRow(min(max(selected, 0), len(self._items)))

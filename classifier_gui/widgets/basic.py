@@ -127,6 +127,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def discard(widget: QWidget) -> None:
+    """Take it out of its layout first. Otherwise PySide goes on knowing the item that Qt frees, at a stale address."""
     widget.hide()
     widget.deleteLater()
 
@@ -151,8 +152,9 @@ def clear(layout: QLayout) -> None:
 class ElidedLabel(QLabel):
     """One line, cut short with an ellipsis where there is no room. The tooltip then gives it whole."""
 
-    def __init__(self, text: str = "", role: str = "body") -> None:
+    def __init__(self, text: str = "", role: str = "body", keep_ends: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._cut = Qt.TextElideMode.ElideMiddle if keep_ends else Qt.TextElideMode.ElideRight
         styled(self, role).setText(text)
 
     def setText(self, text: str) -> None:
@@ -168,20 +170,20 @@ class ElidedLabel(QLabel):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        shown = self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
 
 
 class ElidedBox(QComboBox):
-    """Has an ellipsis where Qt would cut a letter in half."""
+    """Cuts a long name in the middle, since its end is often what tells it from the next."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option, style, control = QStyleOptionComboBox(), self.style(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         text = option.currentText if self.currentIndex() >= 0 else self.placeholderText()
         room = style.subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
         with QPainter(self) as painter:
             style.drawComplexControl(control, option, painter, self)
             style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)

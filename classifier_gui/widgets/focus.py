@@ -28,12 +28,12 @@ def _parts(widget: QWidget) -> list[QWidget]:
         return [widget.tabBar(), widget.currentWidget()]
     if isinstance(widget, QScrollArea):
         return [part] if (part := widget.widget()) else []
-    return list(_widgets_in(layout)) if (layout := widget.layout()) else []
+    return list(widgets_in(layout)) if (layout := widget.layout()) else []
 
 
-def _widgets_in(layout: QLayout) -> Iterator[QWidget]:
+def widgets_in(layout: QLayout) -> Iterator[QWidget]:
     for item in filter(None, map(layout.itemAt, range(layout.count()))):
         if widget := item.widget():
             yield widget
         elif inner := item.layout():
-            yield from _widgets_in(inner)
+            yield from widgets_in(inner)

@@ -14,7 +14,7 @@ def answers_section(analysis: Analysis) -> Iterator[Section]:
     """Nothing, without questions. It never gives the right answers, and marks only those that were checked."""
     lesson, work = analysis.project.lesson, analysis.project.work
     blocks: list[Block] = []
-    answered, right_ones, total = 0, 0, 0
+    answered, total, markable, right_ones, at_once = 0, 0, 0, 0, 0
     for number, step in enumerate(lesson.steps if lesson else (), 1):
         writer = Writer(Analysis(step.state, analysis.cache))
         if step.questions:
@@ -27,9 +27,12 @@ def answers_section(analysis: Analysis) -> Iterator[Section]:
                 blocks.append(Text(answer.text.strip(), "formula"))
                 answered += 1
             blocks.append(Text(_verdict(answer, right, question.kind == "text"), "caption"))
-            right_ones, total = right_ones + bool(right), total + 1
+            total, markable = total + 1, markable + (question.kind != "text")
+            right_ones, at_once = right_ones + bool(right), at_once + bool(right and len(answer.tries) == 1)
     if total:
-        tally = f"{answered} of {wording.plural(total, 'question')} answered, {right_ones} checked and right"
+        tally = f"{answered} of {wording.plural(total, 'question')} answered"
+        if markable:
+            tally += f"; {right_ones} right of the {markable} that can be marked, {at_once} at the first try"
         yield Section("Answers", blocks, f"{work.student.strip() or 'No name given'}: {tally}")
 
 

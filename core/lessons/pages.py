@@ -8,9 +8,11 @@ from core import wording
 from core.analysis import Analysis
 from core.cache import Cache
 from core.export.formulas import Formula, typeset
+from core.lessons.editing import lesson_of
 from core.lessons.placeholders import PLACEHOLDER, figure_text
 from core.lessons.questions import Answer, Question, read_number
 from core.notes import Refusal
+from core.progress import counted
 from core.project import LessonStep
 
 TRIES_BEFORE_EXPLAINING = 2
@@ -48,6 +50,12 @@ def write_page(step: LessonStep, cache: Cache | None = None) -> Page:
     passages, task = tuple(writer.passages(step.text)), writer.fill(step.task)
     questions = tuple(map(writer.ask, step.questions))
     return Page(step, passages, task, questions, tuple(dict.fromkeys(writer.faults)))
+
+
+def lesson_faults(analysis: Analysis) -> list[str]:
+    steps = counted(lesson_of(analysis.project).steps, "Checking the lesson")
+    pages = enumerate((write_page(step, analysis.cache) for step in steps), 1)
+    return [f"Step {number}: {fault}" for number, page in pages for fault in page.faults]
 
 
 def draft_page(step: LessonStep) -> Page:

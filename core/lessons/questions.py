@@ -39,7 +39,10 @@ class Question:
             readings = [number] if given.endswith("%") else [number, 100 * number]
         else:
             readings = [number / 100 if given.endswith("%") else number]
-        return any(abs(reading - wanted) <= self.tolerance + 1e-9 * abs(wanted) for reading in readings)
+        # The key is rounded, so an answer with more digits must not be wrong.
+        decimals = len(key.removesuffix("%").partition(".")[2])
+        allowed = max(self.tolerance, 0.5 / 10**decimals if decimals and "e" not in key else 0)
+        return any(abs(reading - wanted) <= allowed + 1e-9 * abs(wanted) for reading in readings)
 
 
 def read_number(text: str) -> float | None:

@@ -49,7 +49,8 @@ class LinearDiscriminant(GaussianFit):
             yield Row([self.priors_table(), self.means_table()], (2, 3))
         else:
             yield Text(self._meaning(), "lead")
-            yield Row([self._first_axis_figure(), self._axes_table()], (1, 1))
+            axes: list[Block] = [self._first_axis_figure(), self._axes_table()]
+            yield from [Row(axes, (1, 1))] if self.separation.size <= 2 else axes
             yield Row([self.priors_table(), self.means_table()], (2, 3))
         yield from self.covariance_tables(["Pooled covariance"])
 

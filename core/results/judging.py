@@ -1,6 +1,7 @@
 """What the results that judge a model share: captions, the class on show, and a figure of intervals."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -72,6 +73,8 @@ def interval_figure(
             layers.append(Points([value], [height], color=color, size=9))
     x = Axis(f"{metric.label}, with its 95% interval", percent=metric.form is wording.percent)
     y = level_axis(of_what, [name for name, _, _ in reversed(entries)])
+    if its_name:  # Room for it above the first interval.
+        y = replace(y, span=(-0.5, len(entries) + 0.4))
     return Figure("", x, y, layers, height=max(160, 80 + 26 * len(entries)), grows=False)
 
 

@@ -56,7 +56,8 @@ def read_document(read: Callable[[str], bytes]) -> Project:
     for member in layouts:
         find_table(member)  # Now, so that a want of memory is not reported as a fault in some field.
     project = from_plain(document.get("project"), Project, find_table)
-    for state in (project, *(step.state for step in (project.lesson.steps if project.lesson else ()))):
+    kept = (item.state for item in project.report or () if item.state)
+    for state in (project, *kept, *(step.state for step in (project.lesson.steps if project.lesson else ()))):
         _check(state)
     return project
 

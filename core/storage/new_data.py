@@ -7,19 +7,35 @@ from core import wording
 from core.data.conform import conform
 from core.data.dataset import Dataset, label_key
 from core.evaluation.splits import Judge
+from core.lessons.editing import with_lesson
 from core.notes import Note
-from core.project import Project
+from core.project import LessonStep, Project
 
 
 def with_data(project: Project, new: Dataset) -> Project:
     """Columns and levels take the old spelling, kind and order. Refuses if a column that is in use is absent."""
     old = project.data
-    conform(new.take(slice(0)), old, _columns_in_use(project))
+    for state in (project, *(step.state for step in _lesson_steps(project) if step.state.data is old)):
+        conform(new.take(slice(0)), old, _columns_in_use(state))
     matched = conform(new, old, optional=True)
     known = set(map(label_key, old.names))
     added = tuple(column for column in new.columns if label_key(column.name) not in known)
     notes = (*matched.notes, *_changes(old, matched))
-    return replace(project, data=replace(matched, columns=(*matched.columns, *added), notes=notes), world=None)
+    return swap_data(project, replace(matched, columns=(*matched.columns, *added), notes=notes))
+
+
+def swap_data(project: Project, data: Dataset) -> Project:
+    """With a table that `with_data` has matched. The steps of one's own lesson move to it too."""
+
+    def moved(state: Project) -> Project:
+        return replace(state, data=data, world=None) if state.data is project.data else state
+
+    steps = tuple(replace(step, state=moved(step.state)) for step in _lesson_steps(project))
+    return with_lesson(moved(project), steps=steps) if steps else moved(project)
+
+
+def _lesson_steps(project: Project) -> tuple[LessonStep, ...]:
+    return project.lesson.steps if project.lesson and project.lesson.edition == "draft" else ()
 
 
 def _columns_in_use(project: Project) -> list[str]:

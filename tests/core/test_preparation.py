@@ -312,3 +312,16 @@ def test_merged_classes_keep_their_place_in_the_users_order():
     merged = add_step(find_sample("Carseats").open(), steps.MergeLevels("ShelveLoc", ("Bad", "Medium"), "Poor"))
     assert Analysis(merged).classes.levels == ("Poor", "Good")
     assert Analysis(replace_step(merged, 0, None)).classes.levels == ("Bad", "Medium", "Good")
+
+
+def test_costs_priors_and_references_follow_a_new_label_and_its_removal():
+    project = find_sample("Default").open().with_method("lda").with_option("priors", (("No", 0.6), ("Yes", 0.4)))
+    project = project.with_decision(costs=(("No", "Yes", 8),), population=("Yes", 0.1))
+    project = project.with_model(references=Settings({"student": "Yes"}))
+    renamed = add_step(project, steps.MergeLevels("default", ("Yes",), "Lost"))
+    renamed = add_step(renamed, steps.MergeLevels("student", ("Yes",), "Studying"))
+    before, after = Analysis(project), Analysis(renamed)
+    assert renamed.decision.cost_matrix(after.fit.classes).tolist() == [[0, 8], [1, 0]]
+    assert after.design.names[0] == "student[No]"
+    np.testing.assert_allclose(after.scores().probabilities, before.scores().probabilities)
+    assert replace_step(replace_step(renamed, 1, None), 0, None) == project

@@ -60,7 +60,7 @@ class Driver:
 
     def close(self):
         for dialog in self.window.findChildren(QDialog):
-            dialog.reject()
+            dialog.done(0)
         self.window.close_without_asking()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -15,12 +15,17 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QTabBar,
+    QWidgetItem,
 )
+from shiboken6 import Shiboken
 
 from classifier_gui.commands import all_commands
+from classifier_gui.panels.notes import NotesBar
+from classifier_gui.widgets.focus import order_by_layout
 from core.analysis import Analysis
 from core.data.reading import read_table
 from core.evaluation.splits import Judge
+from core.notes import Note
 from core.results import results_for
 from core.results.contract import TABS
 from core.simulation.projects import simulated_project
@@ -140,3 +145,19 @@ def test_a_lesson_with_each_kind_of_question_and_its_editor(app):
     for page in range(app.dialog.pages.count()):
         app.dialog.pages.setCurrentIndex(page)
         assert faults_in(app.dialog) == []
+
+
+def test_a_note_that_the_tab_key_passed_leaves_no_dangling_layout_item(app):
+    def items():
+        return sum(type(each) is QWidgetItem for each in Shiboken.getAllValidWrappers())
+
+    app.open_sample("Default")
+    bar, counts = app.window.findChild(NotesBar), []
+    for _ in range(3):
+        bar.show_notes([Note("Something to know.")])
+        app.settle()
+        order_by_layout(bar)
+        bar.show_notes([])
+        app.settle()
+        counts.append(items())
+    assert counts[0] == counts[-1]

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QRadioButton
 
+from assets import asset
 from classifier_gui.cli import main
 from classifier_gui.lessons.passages import FormulaView
 from classifier_gui.lessons.question import QuestionView
@@ -20,6 +21,8 @@ from core.notes import Note
 from core.report import build_report
 from core.simulation.repeats import method_errors
 from core.storage.project_file import load_project
+from tests.gui.driver import cells
+from tests.helpers import tables_in, texts_of
 
 # What each lesson must say, in its text or its feedback. The figures are R's, or closed forms.
 FIGURES = {
@@ -135,7 +138,8 @@ def test_a_student_does_the_task_and_keeps_their_answers(app, tmp_path):
     app.run("save")
     app.answer_file_dialog(tmp_path / "mine.clab")
     section = build_report(Analysis(load_project(tmp_path / "mine.clab"))).sections[-1]
-    assert section.subtitle == "Ada Byron: 2 of 4 questions answered, 1 checked and right"
+    tally = "2 of 4 questions answered; 1 right of the 3 that can be marked, 0 at the first try"
+    assert section.subtitle == f"Ada Byron: {tally}"
     hand_in = blocks_to_text(section.blocks)
     assert "Right. Tried before: “0.4”." in hand_in
     assert "It depends on what is known." in hand_in
@@ -165,16 +169,53 @@ def titles(app):
     return [step.title for step in app.project.lesson.steps]
 
 
-def test_escape_asks_before_it_discards_a_step(app):
+def test_escape_and_cancel_ask_before_they_discard_a_step(app):
     app.open_sample("Default")
     add_step(app, "First", "An hour's writing.")
     editor = app.dialog
     QTest.keyClick(editor, Qt.Key.Key_Escape)
     app.click("Keep writing")
     assert app.dialog is editor
-    QTest.keyClick(editor, Qt.Key.Key_Escape)
+    app.click("Cancel")
     app.click("Discard")
     assert (app.dialog, app.project.lesson) == (None, None)
+
+
+def test_a_result_that_a_student_adds_stays_as_they_saw_it(app, tmp_path):
+    app.run("open-lesson", "threshold")
+    app.type("Threshold", "0.1")
+    seen = cells(app.tables(app.bench.decision)[0])
+    app.run("add-to-report", "decision")
+    app.click("Next", app.bench.lesson)
+    app.edit(lambda project: project.with_method("qda"))
+    app.run("save")
+    app.answer_file_dialog(tmp_path / "mine.clab")
+    section = build_report(Analysis(load_project(tmp_path / "mine.clab"))).sections[1]
+    assert texts_of(tables_in(section.blocks)[0]) == seen
+    assert "above 0.1" in section.subtitle
+
+
+def test_a_broken_figure_is_pointed_out_before_students_get_it(app):
+    app.open_sample("Default")
+    add_step(app, "First", "It is [[sensitivty]].")
+    app.click("OK")
+    for command in ("save-student-copy", "export-handout"):
+        app.run(command)
+        assert "Step 1: [[sensitivty]] has no value" in app.dialog.text()
+        app.click("Cancel")
+
+
+def test_new_data_reaches_every_step_of_a_lab(app, tmp_path):
+    app.open_sample("Default")
+    for title in ("First", "Second"):
+        add_step(app, title, "There are [[count]] rows.")
+        app.click("OK")
+    lines = asset("samples/Default.csv").read_text(encoding="utf-8").splitlines(keepends=True)
+    (tmp_path / "new.csv").write_text("".join(lines[:901]), encoding="utf-8")
+    app.run("replace-data")
+    app.answer_file_dialog(tmp_path / "new.csv")
+    app.click("Back", app.bench.lesson)
+    assert "There are 900 rows." in app.text(app.bench.lesson)
 
 
 def test_a_first_step_leaves_room_for_every_tab(app):

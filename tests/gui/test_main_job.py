@@ -144,6 +144,14 @@ def test_flipping_the_event_flips_every_sign(app):
     assert "Event: No (96.7%)" in app.text()
 
 
+def test_flipping_the_event_keeps_every_prediction(app):
+    app.click("Default")
+    app.type("Threshold", "0.2")
+    before = cells(app.tables(app.bench.decision)[0])
+    app.click("Make the other class the event")
+    assert (app.project.decision.threshold, cells(app.tables(app.bench.decision)[0])) == (0.8, before)
+
+
 def test_selecting_a_term_explains_it(app):
     app.click("Default")
     app.click_cell(app.tables()[0], 2, 0)

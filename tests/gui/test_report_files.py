@@ -98,6 +98,13 @@ def test_the_web_page_needs_no_other_file(saved, tmp_path):
     assert "data:image/png;base64,iVBOR" in html
 
 
+def test_the_numbers_of_a_table_can_be_copied_from_the_pdf(saved, tmp_path):
+    assert main(["report", str(saved), "--out", str(tmp_path / "r.pdf")]) == 0
+    text = "".join(pdf_pages(tmp_path / "r.pdf"))
+    assert re.search(r"Price +-?\d\.\d+ +\d\.\d+", text)
+    assert not re.search("[\ue000-\uf8ff]", text)  # Where a font keeps its alternate glyphs.
+
+
 def test_the_workbook_has_a_sheet_for_each_section(saved, tmp_path, capsys):
     assert main(["report", str(saved), "--out", str(tmp_path / "r.xlsx"), "--json"]) == 0
     with CalamineWorkbook.from_path(tmp_path / "r.xlsx") as book:

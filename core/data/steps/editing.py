@@ -1,5 +1,6 @@
 """Adds, changes and removes the steps of a project, keeping everything that names a column pointed at it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,7 @@ from core.data.preparation import Step
 from core.data.steps import ChangeKind, Cut, DatePart, MergeLevels, OrderLevels, Rename
 from core.evaluation.splits import Judge
 from core.frozen import Settings
+from core.methods.generative.priors import PRIORS
 from core.project import Model, Project
 from core.starting import choose_response, drop_from_every_model
 
@@ -23,8 +25,8 @@ def add_step(project: Project, step: Step) -> Project:
         return predict_cut(project, step)
     if isinstance(step, OrderLevels) and step.column == project.response.column:
         return project.with_response(order=())
-    if isinstance(step, MergeLevels) and step.column == project.response.column:
-        return _with_merged_classes(project, step)
+    if isinstance(step, MergeLevels):
+        return _relabel(project, step.column, dict.fromkeys(step.levels, step.into))
     if isinstance(step, DatePart):
         # The date itself can only have been ticked by mistake, so its part takes its place.
         return _with_each_model(project, lambda m: replace(m, terms=_in_value(m.terms, {step.column: step.name})))
@@ -33,13 +35,40 @@ def add_step(project: Project, step: Step) -> Project:
     return project
 
 
-def _with_merged_classes(project: Project, step: MergeLevels) -> Project:
-    """The merged class takes the place of its first part. The parts stay listed, in case the step is removed."""
-    event, order = project.response.event, project.response.order
-    place = next((at for at, label in enumerate(order) if label in step.levels), None)
-    if place is not None and step.into not in order:
-        order = (*order[:place], step.into, *order[place:])
-    return project.with_response(event=step.into if event in step.levels else event, order=order)
+def _relabel(project: Project, column: str, labels: Mapping[str, str]) -> Project:
+    """Make all that names a level of the column follow its new label.
+
+    A merged class takes the place and the costs of its first part. The parts keep theirs, in case the step is removed.
+    """
+
+    def new(label: str) -> str:
+        return labels.get(label, label)
+
+    def in_model(model: Model) -> Model:
+        if column in model.references:
+            return replace(model, references=model.references | {column: new(model.references[column])})
+        if column != project.response.column or not model.options.get(PRIORS.id):
+            return model
+        priors: dict[str, float] = defaultdict(float)
+        for label, share in model.options[PRIORS.id]:
+            priors[new(label)] += share
+        return replace(model, options=model.options | {PRIORS.id: tuple(priors.items())})
+
+    project = _with_each_model(project, in_model)
+    response, decision = project.response, project.decision
+    if column != response.column:
+        return project
+    order = (each for old in response.order for each in (new(old), old) if each == old or each not in response.order)
+    priced = {label for entry in decision.costs for label in entry[:2]}
+    only_renames = len(labels) == 1 and priced.isdisjoint(labels.values())
+    costs = {} if only_renames else {(predicted, truth): cost for predicted, truth, cost in decision.costs}
+    for predicted, truth, cost in decision.costs:
+        if predicted == truth or new(predicted) != new(truth):
+            costs.setdefault((new(predicted), new(truth)), cost)
+    return project.with_response(event=new(response.event), order=tuple(dict.fromkeys(order))).with_decision(
+        costs=tuple((*pair, cost) for pair, cost in costs.items()),
+        population=decision.population and (new(decision.population[0]), decision.population[1]),
+    )
 
 
 def predict_cut(project: Project, cut: Cut) -> Project:
@@ -61,6 +90,11 @@ def replace_step(project: Project, index: int, new: Step | None) -> Project:
     lost = _names_after(project, project.steps) - renamed.keys() - _names_after(changed, changed.steps)
     for name in lost:
         changed = _forget(changed, name)
+    if isinstance(old, MergeLevels) and old.levels and old.column in project.data:
+        if old.into not in project.data[old.column].levels:
+            changed = _relabel(changed, old.column, {old.into: old.levels[0]})
+        if isinstance(new, MergeLevels):
+            changed = _relabel(changed, new.column, dict.fromkeys(new.levels, new.into))
     if isinstance(old, Cut) and isinstance(new, Cut) and new.name == changed.response.column:
         return changed if (old.column, old.levels) == (new.column, new.levels) else predict_cut(changed, new)
     return changed

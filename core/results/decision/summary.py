@@ -58,6 +58,14 @@ def _one_line(text: str, brief: bool) -> str:
     return text.replace(" ", "\N{NO-BREAK SPACE}") if brief else text
 
 
+def _numbered(classes: Sequence[str], brief: bool) -> bool:
+    return brief and max(map(len, classes)) > _LONGEST_KEY
+
+
+def _labels(classes: Sequence[str], brief: bool) -> Sequence[str]:
+    return [f"{number}. {name}" for number, name in enumerate(classes, 1)] if _numbered(classes, brief) else classes
+
+
 def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool, brief: bool) -> Table:
     classes, counts = assessment.classes, assessment.confusion
     rates = divide(counts, assessment.totals)
@@ -74,17 +82,18 @@ def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool, b
 
     down, across = ("Truly", "Predicted") if transposed else ("Predicted", "Truly")
     codes = range(len(classes))
-    numbered = brief and max(map(len, classes)) > _LONGEST_KEY
-    keys = [str(code + 1) for code in codes] if numbered else classes
+    keys = [str(code + 1) for code in codes] if _numbered(classes, brief) else classes
+    counted = [[entry(j, i) if transposed else entry(i, j) for j in codes] for i in codes]
+    if brief and len(classes) > _MOST_CLASSES:
+        # The counts need all the room, and the table of classes below gives the names.
+        bare = [Cell(key, tip=name) for key, name in zip(keys, classes, strict=True)]
+        caption = "Truth in rows, predictions in columns." if transposed else "Predictions in rows, truth in columns."
+        return Table("", ["", *bare], [[bare[i], *counted[i]] for i in codes], caption=caption)
     names = [
-        Cell(
-            _one_line(f"{keys[code]}. {name}" if numbered else name, brief),
-            tip=name,
-            color=class_color(code) if assessment.binary else "",
-        )
-        for code, name in enumerate(classes)
+        Cell(_one_line(label, brief), tip=name, color=class_color(code) if assessment.binary else "")
+        for code, (label, name) in enumerate(zip(_labels(classes, brief), classes, strict=True))
     ]
-    body = [[names[i], *(entry(j, i) if transposed else entry(i, j) for j in codes)] for i in codes]
+    body = [[names[i], *counted[i]] for i in codes]
     headers = [Cell(f"{across} {key}", tip=f"{across} {name}") for key, name in zip(keys, classes, strict=True)]
     return Table("", [down, *headers], body)
 
@@ -122,10 +131,10 @@ def _rates_table(assessment: Assessment, brief: bool) -> Table:
 
 
 def _class_table(assessment: Assessment, brief: bool) -> Table:
-    metrics = (SENSITIVITY, PRECISION)
+    metrics, labels = (SENSITIVITY, PRECISION), _labels(assessment.classes, brief)
     body = [
         [
-            Cell(_one_line(name, brief), tip=name, color=class_color(code)),
+            Cell(_one_line(labels[code], brief), tip=name, color=class_color(code)),
             *(cell(float(metric.of(assessment.against_rest(code))), metric.form) for metric in metrics),
         ]
         for code, name in enumerate(assessment.classes)

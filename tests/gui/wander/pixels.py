@@ -25,6 +25,9 @@ def _check_plot(plot):
     twin.resize(plot.size())
     twin.show()
     twin.show_figure(plot.figure, theme.current())
+    # Where a clipped line's dashes fall depends on whether it is painted into a cache.
+    for (_, kept), (_, fresh) in zip(plot._drawn, twin._drawn, strict=True):
+        fresh.setCacheMode(kept.cacheMode())
     shown, expected = _pixels(plot), _pixels(twin)
     twin.hide()
     twin.deleteLater()

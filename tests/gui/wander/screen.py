@@ -16,6 +16,7 @@ from classifier_gui.views.data import DataTab
 from classifier_gui.views.report import ReportTab
 from classifier_gui.views.results import ResultTab
 from classifier_gui.widgets.basic import Veil
+from classifier_gui.widgets.focus import widgets_in
 from classifier_gui.widgets.number import format_number
 from core import wording
 from core.analysis import Analysis
@@ -244,9 +245,9 @@ def _read(widget):
         labels = [each.text() for each in _shown(widget, QLabel) if not widget.plot.isAncestorOf(each)]
         yield _lines(*labels), _describe_figure(widget.plot.figure)
     elif isinstance(widget, ControlsView):
-        yield from (_read_input(child) for child in _laid_out(widget.layout()) if child.isVisible())
+        yield from (_read_input(child) for child in widgets_in(widget.layout()) if child.isVisible())
     elif widget.layout():
-        for child in _laid_out(widget.layout()):
+        for child in widgets_in(widget.layout()):
             yield from _read(child)
 
 
@@ -258,14 +259,6 @@ def _read_input(widget):
     for box in _shown(widget, QCheckBox):
         return box.text().replace("&&", "&"), box.isChecked()
     return _texts(widget, QAbstractButton)[0].replace("&&", "&")
-
-
-def _laid_out(layout):
-    for item in map(layout.itemAt, range(layout.count())):
-        if item.widget():
-            yield item.widget()
-        elif item.layout():
-            yield from _laid_out(item.layout())
 
 
 def _shown(widget, kind):
