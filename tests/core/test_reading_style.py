@@ -35,7 +35,7 @@ def test_the_style_passes_from_one_month_to_the_next():
 
 
 def test_what_the_reader_worked_out_settles_a_file_of_one_row():
-    training = read("x,day\n1.5,25/02/2024\n2.5,26/02/2024\n")
+    training = read("x,day\n900.5,25/02/2024\n2000.5,26/02/2024\n")
     assert contents(like('x\n"1,500"\n', training)) == {"x": [1500]}
     assert contents(like("day\n03/04/2024\n", training)) == {"day": ["2024-04-03"]}
 

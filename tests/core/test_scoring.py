@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from classifier_gui.cli import main
 from core.analysis import Analysis
 from core.data.condition import Condition
-from core.data.reading import ReadOptions
+from core.data.reading import ReadOptions, read_pasted
 from core.data.steps import FillMedian, Filter, Transform
 from core.evaluation.splits import Judge
 from core.export.spreadsheet import defuse, defuse_all
@@ -76,6 +76,14 @@ def test_true_and_false_match_one_and_zero(trained, given, tmp_path):
     analysis = analyse(table(flag=trained * 4, y=[0, 1, 0, 1, 0, 1, 1, 0]), "y", ["flag"])
     rows = rows_of(score(analysis, tmp_path, f"flag\n{given}\n")[1])
     assert [float(row["probability_1"]) for row in rows] == pytest.approx([0.25, 0.75])
+
+
+def test_a_doubtful_mark_follows_the_training_file_only_if_the_size_fits(tmp_path):
+    data = read_pasted("y;x\n" + "".join(f"{y};{x},5\n" for x, y in enumerate("aabababb")))
+    analysis = analyse(data, "y", ["x"])
+    assert score(analysis, tmp_path, "x\n2,125\n3,250\n")[0].drifts[0].mean == 2.6875
+    with pytest.raises(Refusal, match="decimal mark"):
+        score(analysis, tmp_path, "x\n2.125\n3.250\n")
 
 
 def test_gaps_that_a_step_fills_still_count_as_missing_in_the_drift(default, tmp_path):

@@ -6,7 +6,7 @@ from threading import Lock
 import numpy as np
 
 from core.data.dataset import DateOrder, Decimal, Style
-from core.data.readers.arrow import Text, layout, pick, trim
+from core.data.readers.arrow import Text, layout, pick, strings, trim
 from core.data.readers.cells import Cells
 from core.data.readers.dates import needs_order, read_dates
 from core.data.readers.missing import is_missing
@@ -97,11 +97,15 @@ class Conventions:
         if doubt is None or point_is_usual:
             return self._usual_decimal or "."
         name, line, cell = doubt
-        if usual := self._usual_decimal:
+        usual = self._usual_decimal
+        # The earlier mark is followed, unless that makes the number a thousand times less like the earlier ones.
+        marks: tuple[Decimal, Decimal] = (",", ".") if usual == "." else (".", ",")
+        otherwise, as_usual = (float(read_numbers(strings([cell]), mark).values[0]) for mark in marks)
+        if usual and not self._options.favours(name, otherwise, as_usual):
             mark = "point" if usual == "." else "comma"
             self.notes.append(warning(f"“{cell}” in “{name}” was read with a decimal {mark}, as the earlier data was."))
             return usual
-        if "." in cell and self._separator != ";" and not whole_beside_doubt:
+        if not usual and "." in cell and self._separator != ";" and not whole_beside_doubt:
             self.notes.append(Note(f"The point was read as the decimal mark, as in “{cell}” in “{name}”."))
             return "."
         raise Ambiguous(

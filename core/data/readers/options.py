@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.data.dataset import NO_STYLE, Dataset, DateOrder, Decimal, Kind, Style, label_key
 from core.lazy import cached_property
 from core.notes import Action, Refusal
@@ -24,16 +26,27 @@ class ReadOptions:
     kinds: tuple[tuple[str, Kind], ...] = ()  # By column name, whatever its case or spacing.
     labels: tuple[tuple[str, str], ...] = ()  # Pairs of column and label that is real although it looks missing.
     usual: Style = NO_STYLE  # Settles what the file itself leaves in doubt.
+    earlier: Dataset | None = None  # The table that this one is to be like.
 
     def like(self, data: Dataset) -> "ReadOptions":
         """These options, set to type a new file as `data` was typed."""
         short = [(c.name, level) for c in data.columns for level in c.levels if len(level) <= LONGEST_MISSING_CODE]
         kinds = tuple((c.name, c.kind) for c in data.columns)
         missing = tuple(dict.fromkeys((*self.missing, *data.style.missing)))
-        return replace(self, kinds=kinds, labels=tuple(short), missing=missing, usual=data.style)
+        return replace(self, kinds=kinds, labels=tuple(short), missing=missing, usual=data.style, earlier=data)
 
     def kind_of(self, name: str) -> Kind | None:
         return self._kinds.get(name) or self._kinds.get(label_key(name))
+
+    def favours(self, name: str, reading: float, other: float) -> bool:
+        """Whether a number is more of the size that the earlier table has in this column than another is."""
+        columns = self.earlier.columns if self.earlier else ()
+        found = [c.values for c in columns if c.kind is Kind.NUMERIC and label_key(c.name) == label_key(name)]
+        sizes = np.abs(np.concatenate([[], *found[:1]]))
+        if not len(sizes := sizes[sizes > 0]):
+            return False
+        typical = np.median(sizes)
+        return bool(abs(np.log(abs(reading) / typical)) < abs(np.log(abs(other) / typical)))
 
     def labels_of(self, name: str) -> set[str]:
         return self._labels.get(label_key(name), set())
