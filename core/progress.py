@@ -23,6 +23,7 @@ class Monitor:
     fraction: float | None = None
     cancelled: bool = False
     counting: bool = False
+    share: tuple[float, float] | None = None  # The start and width of the outermost loop's item.
 
 
 _current: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
@@ -69,16 +70,21 @@ def report(label: str, fraction: float | None = None) -> None:
 
 
 def counted(items: Sequence[T], label: str) -> Iterator[T]:
-    """Yield the items, reporting the share done. The outermost such loop is the one shown."""
+    """Yield the items, reporting the share done. The outermost such loop is shown, refined by the next within it."""
     monitor = _current.get() or Monitor()
     outermost = not monitor.counting
-    monitor.counting = True
+    share = (0.0, 1.0) if outermost else monitor.share
+    monitor.counting, monitor.share = True, None
     try:
         for index, item in enumerate(items):
             checkpoint()
+            if share:
+                monitor.fraction = share[0] + share[1] * index / len(items)
             if outermost:
-                monitor.label, monitor.fraction = label, index / len(items)
+                monitor.label, monitor.share = label, (index / len(items), 1 / len(items))
             yield item
     finally:
         if outermost:
-            monitor.counting = False
+            monitor.counting, monitor.share = False, None
+        elif share:
+            monitor.share = share

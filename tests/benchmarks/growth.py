@@ -1,5 +1,5 @@
 """Each piece of work at two sizes, from a table in memory to the scores of every row.
-Peak memory is that of the whole process, the table included.
+Peak memory is that of the whole process, the table included. "Computing" is processor time outside the kernel.
 """
 
 import gc
@@ -17,6 +17,7 @@ TIMES_THE_ROWS = 10
 MOST_GROWTH = 12
 REFITS = 500
 MOST_CLIMB = 20 * MB  # The allocator's own drift.
+_TICK = 0.01  # Of the clock that counts processor time.
 
 MODELS = (
     ("Logistic", "logistic", 2, Judge.TRAINING),
@@ -63,6 +64,7 @@ def _findings(name, few, before, after):
     many = few * TIMES_THE_ROWS
     work, base = f"{name}, {size(many, COLUMNS)}", size(few, COLUMNS)
     yield within(f"{work}: time", after.seconds, base, before.seconds, MOST_GROWTH, peak=after.peak)
+    yield within(f"{work}: computing", after.computing, base, max(before.computing, _TICK), MOST_GROWTH)
     yield within(f"{work}: memory", after.peak, base, before.peak, MOST_GROWTH, megabytes)
     for rows, trial in ((few, before), (many, after)):
         yield at_most(f"{name}, {size(rows, COLUMNS)}: peak", trial.peak, allowed_memory(rows, COLUMNS), megabytes)

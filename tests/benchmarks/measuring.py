@@ -34,13 +34,15 @@ class Trial:
     seconds: float
     answer: Any = None
     peak: float = 0  # Resident bytes of the whole process, data and libraries included.
+    computing: float = 0  # Processor seconds outside the kernel, which leaves out the mapping of fresh memory.
 
 
 def timed(work, answer=lambda result: None):
     """Only `work` is on the clock. `answer` makes something to compare from its result."""
-    started = time.perf_counter()
+    started, computed = time.perf_counter(), os.times().user
     result = work()
-    return Trial(time.perf_counter() - started, answer(result))
+    elapsed, computing = time.perf_counter() - started, os.times().user - computed
+    return Trial(elapsed, answer(result), computing=computing)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.cache import Cache
 from core.evaluation.splits import Judge
 from core.notes import Incomplete
-from core.progress import Cancelled, Monitor, monitored
+from core.progress import Cancelled, Monitor, counted, monitored
 from tests.helpers import project_of, table
 
 MEGABYTE = 1 << 20
@@ -88,3 +88,12 @@ def test_each_change_recomputes_only_the_stages_after_it():
     shrunk = Analysis(project.with_option("shrinkage", 0.5), cache)
     assert shrunk.design is first.design
     assert shrunk.fit is not first.fit
+
+
+def test_an_inner_loop_moves_the_progress_within_its_outer_item():
+    monitor, seen = Monitor(), []
+    with monitored(monitor):
+        for _ in counted("ab", "Outer"):
+            for _ in counted("ab", "Inner"):
+                seen += [(monitor.label, monitor.fraction) for _ in counted("a", "Innermost")]
+    assert seen == [("Outer", share) for share in (0, 0.25, 0.5, 0.75)]

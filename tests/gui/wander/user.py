@@ -14,7 +14,7 @@ from tests.gui.driver import Driver
 from tests.gui.wander.hands import Hands, entries_of, inputs_in
 from tests.gui.wander.tables import write_tables
 
-HANG_SECONDS = 120
+HANG_SECONDS, GIVE_UP_SECONDS = 120, 30
 LONGEST_PAUSE_MS = 200
 # To keep a long run short, the user gives up a project once its slow turns, checks included, have cost this much time.
 QUICK_SECONDS, PATIENCE_SECONDS = 0.2, 2
@@ -78,13 +78,27 @@ class User:
         """Until the window is at rest. Its short pauses, such as that after a zoom, are cut short to save time."""
         window = self.app.window
         while True:
-            self.app.settle(HANG_SECONDS)
+            self._sit_out()
             timers = window.findChildren(QTimer)
             pause = next((t for t in timers if t.isActive() and _is_short_pause(t)), None)
             if pause is None:
                 return
             pause.stop()
             pause.timeout.emit()
+
+    def _sit_out(self):
+        """Long work whose progress bar moves is no hang, if Cancel stops it."""
+        jobs, started, shown = self.app.window.jobs, time.monotonic(), set()
+
+        def over():
+            shown.update(job.monitor.fraction for job in jobs.visible)
+            return jobs.idle or (time.monotonic() - started > GIVE_UP_SECONDS and len(shown) > 3)
+
+        self.app.wait_until(over, HANG_SECONDS)
+        if not jobs.idle:
+            self.recent.append("cancel, tired of waiting")
+            jobs.stop()
+        self.app.settle(HANG_SECONDS)
 
     def start_again(self):
         self.app.close()
