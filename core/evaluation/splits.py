@@ -11,6 +11,7 @@ from core.data.condition import Condition
 from core.data.dataset import Column, Dataset, Kind
 from core.design import Design
 from core.notes import Action, Incomplete, Note, Refusal, warning
+from core.progress import checkpoint
 
 MOST_FOLDS = 20_000
 MOST_CASES_TO_DEAL = 50_000_000
@@ -109,6 +110,7 @@ def stratified_folds(design: Design, wanted: int, seed: int) -> tuple[list[Fold]
     _check_fold_count(count, "Cross-validation")
     folds = []
     for index in range(count):
+        checkpoint()
         held = np.bincount(rows[index::count], weights[index::count], len(design.y))
         positions = np.flatnonzero(held)
         folds.append(Fold(f"fold {index + 1}", positions, held[positions].astype(float)))
@@ -129,10 +131,12 @@ def _shuffled_cases(y: Ints, weights: Floats, seed: int) -> tuple[Ints, Floats, 
         rows, weights = np.repeat(rows, parcels), weights / parcels
     # RandomState's stream is frozen across numpy versions, so a saved seed always gives the same folds.
     rows = rows[np.random.RandomState(seed % 2**32).permutation(len(rows))]
+    checkpoint()
     labels = y[rows].astype(np.uint8)
     groups = [rows[labels == code] for code in range(int(y.max(initial=0)) + 1)]
     sizes = np.array([len(group) for group in groups])
     rows = np.concatenate(groups)
+    checkpoint()
     return rows, weights[rows], sizes
 
 

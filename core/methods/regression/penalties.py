@@ -136,6 +136,7 @@ def validated_losses(design: Design, problem: PenalisedProblem, strengths: list[
     folds = folds[: math.ceil(_ENOUGH_TO_JUDGE * len(folds) / design.counts.min())]
     trials: list[tuple[PenalisedProblem, Objective]] = []
     for fold in folds:
+        checkpoint()
         training = design.without(fold.positions, fold.weights)
         if not training.counts.all():
             raise Refusal(
