@@ -35,7 +35,7 @@ class InteractivePlot(Canvas):
         self._readout.hide()
         self._zoom_timer = QTimer(self, singleShot=True, interval=ZOOM_SETTLE_MS)
         self._zoom_timer.timeout.connect(self._send_zoom)
-        theme.themes.changed.connect(self._restyle)
+        theme.themes.changed.connect(self._present_again)
 
     def present(self, figure: Figure) -> None:
         """Show the figure, without moving the axes under the user's hand."""
@@ -47,7 +47,7 @@ class InteractivePlot(Canvas):
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())
 
-    def _restyle(self) -> None:
+    def _present_again(self) -> None:
         if self.figure:
             self.present(self.figure)
 
@@ -102,14 +102,16 @@ class InteractivePlot(Canvas):
         self._end_drag()
         if self._panned:
             self._send_zoom()
-        elif clicked and figure.click and (action := figure.click(self._stroke(event.position()))):
+            return
+        action = figure.click(self._stroke(event.position())) if clicked and figure.click else None
+        self.present(figure)
+        if action:
             self._workspace.perform(action)
-        else:
-            self.present(figure)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in ENDS_A_DRAG and self._pressed is not None:
             self._end_drag()
+            self._present_again()  # The axes were held still under the hand, and may be those of an earlier figure.
         return bool(super().event(event))
 
     def _end_drag(self) -> None:

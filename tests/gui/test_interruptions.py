@@ -15,6 +15,7 @@ from core.progress import report
 from core.project import Project
 from core.storage.project_file import load_project
 from tests.gui.driver import LEFT
+from tests.gui.wander.pixels import check_pixels
 
 
 def is_dimmed(part):
@@ -157,3 +158,13 @@ def test_a_request_to_close_that_comes_as_a_save_ends_does_not_wait_for_ever(app
     app.window.run_command("close-project")
     app.settle(10)
     assert not app.workspace.is_open
+
+
+def test_axes_that_a_broken_off_drag_held_still_catch_up(app):
+    app.open_sample("Default")
+    app.show("evaluate", "score-distributions")
+    plot = app.plots()[0]
+    QTest.mousePress(plot.viewport(), LEFT, pos=plot.viewport().rect().center())
+    app.edit(lambda project: project.with_method("linear"))
+    app.run("rename-model")
+    check_pixels(app)
