@@ -64,7 +64,13 @@ class Workspace(QObject):
         if not self.is_open:  # Closing takes the focus from a box, which then commits its typing.
             return
         after = edit(self.project)
-        if after != self.project:
+        if after == self.project:
+            return
+        # Not Qt's merging of commands: PySide keeps each one that is merged away, and with it the data.
+        last = self.history.command(self.history.index() - 1) if self.dragging and not self.history.canRedo() else None
+        if isinstance(last, _Change) and last.drag is self._drag:
+            last.extend(after)
+        else:
             self.history.push(_Change(self, self.project, after, label, self._drag))
 
     def look(self, edit: Edit) -> None:
@@ -100,16 +106,11 @@ class Workspace(QObject):
 class _Change(QUndoCommand):
     def __init__(self, workspace: Workspace, before: Project, after: Project, label: str, drag: object | None) -> None:
         super().__init__(label.rstrip("…").replace("&", "&&"))
-        self._workspace, self._before, self._after, self._drag = workspace, before, after, drag
+        self._workspace, self._before, self._after, self.drag = workspace, before, after, drag
 
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Change) or self._drag is None or other._drag is not self._drag:
-            return False
-        self._after = other._after
-        return True
+    def extend(self, after: Project) -> None:
+        self._after = after
+        self._move(self._workspace.project, after)
 
     def redo(self) -> None:
         self._move(self._before, self._after)

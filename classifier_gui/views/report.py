@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
@@ -32,7 +31,7 @@ from core.analysis import Analysis
 from core.project import ReportItem
 from core.report import adding, build_report, item_for, item_title, report_items
 from core.results import all_results
-from core.results.contract import Result
+from core.results.contract import Result, Tab
 
 EXPORTS = {"export-report-pdf": "PDF…", "export-report-html": "Web page…", "export-report-xlsx": "Excel workbook…"}
 
@@ -91,6 +90,7 @@ class ReportTab(QWidget):
         self._wants_selected = False  # The preview should turn to the selected section once it has the new pages.
         self.outline, self.preview = _Outline(), ReportPreview()
         self.results = QMenu(self)
+        self._submenus = {tab: self.results.addMenu(tab.title()) for tab in Tab}
         exports = QMenu(self)
         for command, text in EXPORTS.items():
             exports.addAction(text, partial(workspace.request, command))
@@ -135,13 +135,12 @@ class ReportTab(QWidget):
 
     def _offer(self, choices: _Choices) -> None:
         self._standard = choices.standard
-        for menu in self.results.findChildren(QMenu):
-            menu.deleteLater()
-        self.results.clear()
-        for tab, results in groupby(choices.available, key=lambda result: result.tab):
-            menu = self.results.addMenu(tab.title())
-            for result in results:
-                menu.addAction(literal(result.title), partial(self._add_result, result.id))
+        for tab, menu in self._submenus.items():
+            menu.clear()
+            for result in choices.available:
+                if result.tab is tab:
+                    menu.addAction(literal(result.title), partial(self._add_result, result.id))
+            menu.menuAction().setVisible(not menu.isEmpty())
         self._list_items()
 
     def _forget_standard(self) -> None:

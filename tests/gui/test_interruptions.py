@@ -1,10 +1,13 @@
 """Work and gestures that are cut short leave nothing out of date undimmed, and nothing half done."""
 
+import gc
 import threading
+from collections import Counter
 from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton, QSlider
 
@@ -168,3 +171,19 @@ def test_axes_that_a_broken_off_drag_held_still_catch_up(app):
     app.edit(lambda project: project.with_method("linear"))
     app.run("rename-model")
     check_pixels(app)
+
+
+def test_a_drag_and_the_report_tab_leave_nothing_behind(app):
+    def count():
+        gc.collect()
+        return Counter(type(each) for each in gc.get_objects() if isinstance(each, Project | QAction))
+
+    counts = []
+    for _ in range(2):
+        app.open_sample("Default")
+        app.drag_threshold(0.2, 0.3, 0.4)
+        app.show("report")
+        app.edit(lambda project: project.with_method("lda"))
+        app.open(None)
+        counts.append(count())
+    assert not counts[1] - counts[0]
