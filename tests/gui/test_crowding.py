@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from classifier_gui.views.blocks import BlockList, TextView
+from classifier_gui.views.blocks import BlockList, NoteView, TextView
 from core import wording
 from core.blocks import Text
+from core.notes import Action, Note
 from tests.gui.driver import cells
 from tests.helpers import project_of, table
 
@@ -59,3 +61,20 @@ def test_a_filter_takes_an_amount_as_people_write_it(loans):
 @pytest.mark.parametrize(("value", "shown"), [(0.99998, "0.99998"), (1.000003, "1.000003"), (1.2345678, "1.235")])
 def test_an_odds_ratio_near_one_is_not_rounded_to_it(value, shown):
     assert wording.ratio(value) == shown
+
+
+def test_a_scroll_bar_coming_or_going_does_not_move_a_notes_fixes_back(app):
+    """They would take turns for ever."""
+    view = NoteView(app.workspace)
+    view.show_block(Note("Some words. " * 12, fixes=(Action("A fix", command="about"),)))
+    view.show()
+
+    def fix_is_beside(width):
+        view.resize(width, 200)
+        app.settle()
+        return view.findChild(QPushButton).mapTo(view, QPoint()).x() > width / 2
+
+    turning = next(width for width in range(300, 1200, 2) if fix_is_beside(width))
+    assert turning > 300
+    assert fix_is_beside(turning - 12)
+    view.deleteLater()
