@@ -212,3 +212,5 @@ class InteractivePlot(Canvas):
         self._zoom_timer.stop()
         if self.figure and self.figure.zoom and self._workspace.is_open:
             self._workspace.look(self.figure.zoom(self.spans))
+        else:
+            self._present_again()  # Another figure came while the axes were held.
