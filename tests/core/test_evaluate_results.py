@@ -16,7 +16,7 @@ from core.project import Model
 from core.results import find_result
 from core.samples import sample_data
 from tests.evaluation_data import tied_project
-from tests.helpers import blocks_of, figures_in, project_of, tables_in, texts_of
+from tests.helpers import blocks_of, figures_in, project_of, table, tables_in, texts_of
 
 DRAGGABLE = [
     "roc",
@@ -132,6 +132,15 @@ def test_a_population_rate_is_named_wherever_it_changes_the_figures():
     project = inputs(project, "choose-threshold")["Population rate of c1 (%)"].edit(2.0)(project)
     assert "at a population rate of 2% “c1”" in blocks_of(project, "decision")[0].text
     assert texts_of(tables_in(blocks_of(project, "decision"))[1])[1] == ["Always “c0”", "2.0%"]
+
+
+def test_segments_of_a_column_named_fold_are_not_mistaken_for_the_folds():
+    random, cache = np.random.default_rng(0), Cache()
+    data = table(y=random.choice(["a", "b"], 60), x=random.normal(size=60), fold=["p"] * 10 + ["q"] * 50)
+    project = project_of(data, "y", ["x"]).with_split(judge=Judge.FOLDS, folds=3)
+    find_result("comparison").blocks(Analysis(project, cache))
+    (after_comparing,) = tables_in(find_result("segments").blocks(Analysis(project, cache)))
+    assert texts_of(after_comparing) == texts_of(tables_in(blocks_of(project, "segments"))[0])
 
 
 def test_each_segment_is_judged_on_its_own_rows():

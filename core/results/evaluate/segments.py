@@ -64,7 +64,7 @@ def _largest(assessment: Assessment, column: Column) -> tuple[list[int], int]:
 
 
 def _segment(assessment: Assessment, column: Column, code: int) -> Assessment:
-    return assessment.part((column.name, code), lambda scores: column.values[scores.rows] == code)
+    return assessment.part(("segment", column.name, code), lambda scores: column.values[scores.rows] == code)
 
 
 def _event_rate(part: Assessment) -> float:
