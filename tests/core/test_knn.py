@@ -128,6 +128,17 @@ def test_the_curves_are_the_errors_of_fits_at_each_k(judge):
             assert curve.y[k - 1] == pytest.approx(1 - np.trace(matrix) / matrix.sum())
 
 
+@pytest.mark.parametrize("judge", [Judge.FOLDS, Judge.HOLDOUT])
+def test_the_curves_are_at_the_mix_of_the_population(judge):
+    project = project_of(wiggly(), "y", ["u", "v"], "knn", k=9).with_split(judge=judge)
+    analysis = Analysis(project.with_decision(population=(project.data["y"].levels[1], 0.1)))
+    figure = figures_in(blocks_of(analysis.project, "choose-k"))[0]
+    for curve, rows in zip(figure.layers, ("training", "judged"), strict=False):
+        matrix = analysis.confusion(rows)
+        assert curve.y[8] == pytest.approx((1 - matrix.diagonal() / matrix.sum(axis=0)) @ [0.9, 0.1])
+    assert "population" in figure.caption
+
+
 def test_dragging_k_searches_nothing_and_the_button_takes_the_suggestion(monkeypatch):
     project, cache, result = project_of(wiggly(), "y", ["u", "v"], "knn", k=1), Cache(), find_result("choose-k")
     figure = figures_in(result.blocks(Analysis(project, cache)))[0]

@@ -33,9 +33,12 @@ class Votes:
     weights: Floats
 
     def errors(self, analysis: Analysis) -> Floats:
-        rows, ks, classes = self.shares.shape
+        """At each K, and at the population's mix if that is given."""
+        (rows, ks, classes), weights = self.shares.shape, self.weights
+        if (population := analysis.project.decision.population_shares(analysis.design.classes)) is not None:
+            weights = weights * population[self.truth] / np.bincount(self.truth, weights)[self.truth]
         predicted = analysis.classify(self.shares.reshape(-1, classes)).reshape(rows, ks)
-        return self.weights @ (predicted != self.truth[:, None]) / self.weights.sum()
+        return weights @ (predicted != self.truth[:, None]) / weights.sum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,8 @@ def sweep_k(analysis: Analysis, ks: Ints) -> Sweep:
         x = fit.encoding.matrix(fit.encoding.read(analysis.judged_data), scores.rows[some])
         validated = Votes(_shares(analysis, fit, x, ks), scores.truth[some], scores.weights[some])
         label, notes, judged_rows = scores.label, (), len(scores.rows)
+    if analysis.project.decision.population_shares(design.classes) is not None:
+        label += ", at the population's rate"
     return Sweep(ks, training, validated, label, max(len(design.y), judged_rows) > most, notes)
 
 
