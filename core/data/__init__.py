@@ -1,1 +1,1 @@
-"""Tables: reading, typing, preparing and simulating them."""
+"""Tables: reading, typing and preparing them."""

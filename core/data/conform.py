@@ -23,7 +23,7 @@ def conform(data: Dataset, template: Dataset, names: Sequence[str] | None = None
     for column in data.columns:
         key = label_key(column.name)
         by_key[key if key in known or optional else _REPEAT.sub("", key)].append(column)
-    columns, notes = [], list(data.notes)
+    columns, notes = [], list[Note]()
     for wanted in (template if names is None else template.select(names)).columns:
         found = by_key[label_key(wanted.name)]
         if any(column.name != wanted.name and column.name in template for column in found):
@@ -39,7 +39,7 @@ def conform(data: Dataset, template: Dataset, names: Sequence[str] | None = None
         elif not optional:
             hint = wording.suggestion(wanted.name, data.names)
             raise Refusal(f"{data.name} has no column “{wanted.name}”, which the model needs. {hint}")
-    return replace(data, columns=tuple(columns), notes=tuple(notes))
+    return replace(data, columns=tuple(columns)).with_notes(*notes)
 
 
 def _like(found: Column, wanted: Column, style: Style) -> tuple[Column, tuple[Note, ...]]:

@@ -156,6 +156,10 @@ class Dataset:
         """Replace the column of that name, or add it at the end."""
         return replace(self, columns=tuple((self._by_name | {column.name: column}).values()))
 
+    def with_notes(self, *notes: Note) -> "Dataset":
+        """Add the notes that it does not have already."""
+        return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))
+
     @cached_property
     def fingerprint(self) -> str:
         """A SHA-256 digest of the names and cells, whatever file they came from."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -98,7 +99,7 @@ def prepare(data: Dataset, steps: Sequence[Step], weights: Floats | None = None)
             outcome = Outcome(ready, notes, None if passing is None else int(np.count_nonzero(keep & ~passing)))
             keep = keep if passing is None else keep & passing
         outcomes.append(outcome)
-        data = replace(changed, notes=(*data.notes, *outcome.notes))
+        data = replace(changed, notes=data.notes).with_notes(*outcome.notes)
     return Prepared(data, keep, tuple(outcomes))
 
 
@@ -137,3 +138,17 @@ def trace(steps: Sequence[Step], names: Iterable[str]) -> tuple[tuple[Step, ...]
             needed.insert(0, step)
             wanted = dict.fromkeys([*(name for name in wanted if name not in step.outputs()), *step.inputs()])
     return tuple(needed), tuple(wanted)
+
+
+def apply_steps(data: Dataset, steps: Sequence[Step]) -> tuple[Dataset, dict[str, Bools]]:
+    """The table after steps that have nothing left to learn; and by column, the rows that rest on a filled gap."""
+    filled: dict[str, Bools] = {}
+    for step in steps:
+        gaps = [filled[name] for name in step.inputs() if name in filled]
+        if step.fills:
+            gaps += [data[name].missing() for name in step.inputs()]
+        data = step.apply(data)
+        filled = {name: rows for name, rows in filled.items() if name not in step.outputs()}
+        if gaps:
+            filled |= dict.fromkeys(step.outputs(), reduce(np.logical_or, gaps))
+    return data, filled

@@ -12,12 +12,11 @@ from core.analysis import Analysis
 from core.arrays import Floats, Ints
 from core.data.dataset import Column, Kind
 from core.data.kinds import cell_texts
-from core.data.readers.arrow import from_numpy
+from core.data.readers.arrow import from_numpy, with_nulls
 from core.evaluation.splits import Judge
 from core.progress import counted
 from core.scoring.predictions import Predictions, decide, labelled, missing_reason, with_columns
 from core.scoring.writing import write_tables
-from core.storage.tables import with_nulls
 
 _CELLS_AT_ONCE = 1 << 18
 

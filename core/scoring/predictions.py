@@ -13,10 +13,9 @@ from core.analysis import Analysis
 from core.arrays import Floats, Ints
 from core.blocks import Cell, Table, cell
 from core.data.dataset import Column
-from core.data.readers.arrow import strings
+from core.data.readers.arrow import strings, with_nulls
 from core.figures import class_color
 from core.naming import free_column_name
-from core.storage.tables import with_nulls
 
 Reason = tuple[Sequence[str], Ints]  # Some wordings, and each row's position among them, or -1 if it has none.
 

@@ -5,13 +5,11 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core import limits
-from core.arrays import Array, Bools
 from core.data.dataset import NO_STYLE, Column, Dataset, Kind, Style
-from core.data.readers.arrow import from_numpy, strings, to_numpy
+from core.data.readers.arrow import filled, moments, strings, with_nulls
 from core.notes import Note
 from core.parallel import map_items
 from core.progress import checkpoint, counted
@@ -42,18 +40,6 @@ class Layout:
 def layout_of(data: Dataset) -> Layout:
     columns = tuple(ColumnLayout(c.name, c.kind, c.levels, c.ordered) for c in data.columns)
     return Layout(data.name, columns, data.notes, data.style)
-
-
-def with_nulls(values: Array, missing: Bools) -> Any:
-    """An Arrow array of numbers or times, made without `pa.array`, which would import pandas."""
-    present = pa.py_buffer(np.packbits(~missing, bitorder="little"))
-    cells = pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [present, cells])
-
-
-def _filled(cells: Any, filler: Array) -> Array:
-    """The reverse of `with_nulls`. `filler` holds the one value that stands for a null."""
-    return to_numpy(pc.coalesce(cells, from_numpy(filler)[0]))
 
 
 def to_arrow(column: Column) -> Any:
@@ -130,15 +116,13 @@ def _check_types(schema: Any, layout: Layout) -> None:
 def _column(cells: Any, layout: ColumnLayout) -> Column:
     name, kind = layout.name, layout.kind
     if kind is Kind.DATE:
-        seconds = cells.cast(pa.timestamp("s")).cast(pa.int64())
-        times = _filled(seconds, np.array(["NaT"], "datetime64[s]").view(np.int64)).view("datetime64[s]")
-        return Column(name, kind, times, ordered=layout.ordered)
+        return Column(name, kind, moments(cells.cast(pa.timestamp("s"))), ordered=layout.ordered)
     if kind is Kind.NUMERIC:
-        values = _filled(cells, np.array([np.nan]))
+        values = filled(cells, np.nan)
         if np.isinf(values).any():
             raise Malformed(f"the column {name} holds an infinite number")
         return Column(name, kind, values, ordered=layout.ordered)
-    codes = _filled(cells.indices.cast(pa.int32()), np.array([-1], np.int32))
+    codes = filled(cells.indices.cast(pa.int32()), -1)
     if kind is Kind.IDENTIFIER:
         return Column(name, kind, codes, ordered=layout.ordered, texts=cells.dictionary)
     position = {level: index for index, level in enumerate(layout.levels)}

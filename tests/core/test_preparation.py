@@ -19,6 +19,7 @@ from core.response import Response
 from core.samples import find_sample
 from core.storage.codec import from_plain, to_plain
 from tests.helpers import project_of, table
+from tests.reading import said
 
 NAN = float("nan")
 
@@ -31,10 +32,6 @@ def run(data, *chosen, weights=None):
     prepared = prepare(data, chosen, weights)
     assert [outcome.failure for outcome in prepared.outcomes] == [""] * len(chosen)
     return prepared.table
-
-
-def said(data):
-    return " ".join(note.text for note in data.notes)
 
 
 def dates(name, texts):

@@ -17,7 +17,7 @@ from classifier_gui.cli import main
 from core.data.dataset import Kind
 from core.data.reading import Ambiguous, ReadOptions, read_batches, read_table
 from core.notes import Refusal
-from tests.reading import contents, said
+from tests.reading import contents, read, said
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "tables"
 LOANS = [["code", "amount", "opened"], ["007", 1.5, datetime.date(2024, 2, 3)], ["012", 2, datetime.date(2024, 3, 4)]]
@@ -76,6 +76,13 @@ def test_a_label_merged_down_applies_to_each_row(tmp_path):
         sheet.merge_range("B3:B4", "A")
         sheet.write_column("C2", ["x", 1, 2, 7])
     assert contents(read_table(tmp_path / "t.xlsx")) == {"group": ["A", "A", None], "x": [1, 2, 7]}
+
+
+@pytest.mark.parametrize(
+    "rows", [[["net\npay"], [1], [2], [4]], [["net\npay", "tax\npaid"], [], [1, 5], [2, 6], [4, 7]]]
+)
+def test_line_breaks_in_a_sheets_header_cost_no_rows(tmp_path, rows):
+    assert contents(read_table(workbook(tmp_path, Data=rows)))["net pay"] == [1, 2, 4]
 
 
 def test_an_empty_workbook(tmp_path):
@@ -187,6 +194,23 @@ def test_a_tibble_with_labels_and_a_list_column():
     data = read_table(FIXTURES / "tibble.rds")
     assert contents(data) == {"risk": ["high", "low", "mid", "low"], "x": [1, 2, 3, 4]}
     assert "“nested”" in said(data)
+
+
+def test_a_matrix_of_one_column_is_a_column():
+    data = read_table(FIXTURES / "matrices.rds")
+    assert contents(data) == {"x": [1, 2, 3], "z": [-1, 0, 1], "named": [-1, 0, 1], "gappy": [-1, None, 1]}
+    assert "“powers”" in said(data)
+
+
+def test_a_labelled_file_gives_its_codes_where_the_training_data_has_numbers(tmp_path):
+    labels = {"risk": {1: "low", 2: "mid", 3: "high"}, "dose": {1: "10", 2: "20"}}
+    frame = pd.DataFrame({"risk": [3, 1], "dose": [1, 2]})
+    pyreadstat.write_sav(frame, tmp_path / "t.sav", variable_value_labels=labels)
+    like = ReadOptions().like(read("risk,dose\n1,10\n3,20\n"))
+    data = read_table(tmp_path / "t.sav", like)
+    assert contents(data) == {"risk": [3, 1], "dose": [10, 20]}
+    assert "“risk” was read as its codes" in said(data)
+    assert contents(read_table(FIXTURES / "tibble.rds", like))["risk"] == [3, 1, 2, 1]
 
 
 def test_rdata_and_files_with_no_data_frame():

@@ -23,7 +23,6 @@ LATE = 2700  # The line that is spoilt.
 def small_pieces(monkeypatch):
     monkeypatch.setattr("core.data.readers.delimited.PIECE_BYTES", 4099)
     monkeypatch.setattr("core.data.readers.delimited._HEAD_BYTES", 2048)
-    monkeypatch.setattr("core.data.readers.source._SAMPLE_BYTES", 2048)
 
 
 @pytest.fixture

@@ -60,6 +60,7 @@ ORDINARY = {
     "markdown": ((HEADER + ":--,:--,--:\n" + ROWS).replace(",", "|"), "line 2"),
     "numpy": ("# " + (HEADER + ROWS).replace("New York", '"New York"').replace(",", " "), "spaces"),
     "mean and spread": (HEADER + ROWS + "\nMean,,7.15\nStd Dev,,7.45\nN,,5\n", "Std Dev"),
+    "abbreviated spread": (HEADER + ROWS + "Std.,,7.45\n", "Std."),
     "closing ruler": (HEADER + ROWS + "+----+----+\n", "line 7"),
     "footnote with commas": (
         HEADER + ROWS + "\nSource: Bank, 2024\nNote: in euros, rounded, net, unaudited\n",
@@ -138,6 +139,10 @@ def test_another_code_page_is_named(tmp_path):
         ('"n","path"\n7,"C:\\"\n8,"D:\\"\n', {"n": [7, 8], "path": ["C:\\", "D:\\"]}),
         ("y,400.5,410.5\n" + "A,1,2\nB,2,3\n" * 3, {"y": [*"ABABAB"], "400.5": [1, 2] * 3, "410.5": [2, 3] * 3}),
         ("ion,mark\nNa,x\nK,-\nCa,x\n", {"ion": ["Na", "K", "Ca"], "mark": ["x", "-", "x"]}),
+        ("y,x,z\n-,-,-\nA,1,2\nB,2,3\n\n(2 rows affected)\n", {"y": ["A", "B"], "x": [1, 2], "z": [2, 3]}),
+        ("late,pay\n-,-\nA,1\nB,2\n", {"late": [None, "A", "B"], "pay": [None, 1, 2]}),
+        ("y,x\nA,1\n-,-\nB,2\n", {"y": ["A", None, "B"], "x": [1, None, 2]}),
+        ('"pay\n",y\n1,A\n2,B\n', {"pay": [1, 2], "y": ["A", "B"]}),
         ("y,x\nA,1\n,2\nB,\n", {"y": ["A", None, "B"], "x": [1, 2, None]}),
     ],
 )
@@ -170,6 +175,7 @@ def test_a_short_line_is_filled_and_named():
         ("-\n-\n-\n", "empty"),
         (HEADER, "no rows"),
         (HEADER + ",,\n", "no rows"),
+        (HEADER + "----,----,------\n", "no rows"),
         (HEADER + ROWS + "No,Genève,1,5\n" + ROWS, "Line 7 .* 4 fields"),
         (HEADER + "No,Genève,1,5\n" + ROWS, "Line 2 .* 4 fields"),
         ("y,x\nA,1,5\nB,2,5\nA,3,5\n", "Line 2 .* 3 fields"),
@@ -185,7 +191,7 @@ def test_refusals_name_the_cause(text, cause):
 
 
 def test_too_many_rows(monkeypatch):
-    monkeypatch.setattr("core.data.readers.margins.MAX_ROWS", 4)
+    monkeypatch.setattr("core.data.readers.sizes.MAX_ROWS", 4)
     with pytest.raises(Refusal, match="more than 4 rows"):
         read(HEADER + ROWS)
 

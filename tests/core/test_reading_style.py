@@ -5,7 +5,9 @@ import json
 import pytest
 
 from classifier_gui.cli import main
+from core.data.conform import conform
 from core.data.dataset import Kind
+from core.data.preparation import prepare
 from core.data.reading import Ambiguous, ReadOptions, read_pasted
 from core.data.steps import ChangeKind
 from tests.reading import contents, read, said
@@ -61,3 +63,10 @@ def test_changing_a_kind_follows_the_style():
 def test_a_point_in_a_label_is_no_decimal_mark_to_pass_on():
     with pytest.raises(Ambiguous):
         like("y;x\nA;1,250\n", read("y;x\nSt. Paul;1\n2.;2\nA;3\n"))
+
+
+def test_the_decimal_mark_is_noted_once_when_a_column_is_converted():
+    data = read("a;b\n0,5;1,5\n1,5;2,5\n", kinds=(("b", Kind.CATEGORICAL),))
+    stepped = prepare(data, [ChangeKind("b", Kind.NUMERIC)]).table
+    for table in (stepped, conform(data, stepped)):
+        assert said(table).count("comma was read as the decimal mark") == 1

@@ -63,9 +63,22 @@ def trim(text: Text) -> Text:
     return pc.utf8_trim(text, " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff")
 
 
+def with_nulls(values: Array, missing: Bools) -> Any:
+    """An Arrow array of numbers or times."""
+    present = pa.py_buffer(np.packbits(~missing, bitorder="little"))
+    cells = pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [present, cells])
+
+
 def filled(array: Any, missing: Any) -> Array:
     """An array of numbers, with `missing` for null."""
-    return np.where(to_numpy(array.is_null()), missing, to_numpy(array)) if array.null_count else to_numpy(array)
+    filler = from_numpy(np.array([missing], _DTYPES[array.type]))[0]
+    return to_numpy(pc.coalesce(array, filler) if array.null_count else array)
+
+
+def moments(array: Any) -> Array:
+    """Timestamps in seconds as datetime64[s], with NaT for null."""
+    return filled(array.cast(pa.int64()), np.iinfo(np.int64).min).view("datetime64[s]")
 
 
 def as_text(array: Any) -> Text:

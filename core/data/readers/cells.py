@@ -1,8 +1,8 @@
 """A file as rows of text, before anything is known of its header or types."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 from typing import Protocol
 
 import numpy as np
@@ -13,13 +13,28 @@ from core.data.dataset import Decimal
 from core.data.readers.arrow import Text, pick, strings
 from core.notes import Note
 
-HEAD_ROWS = 200
+_HEAD_ROWS = 200
 
 
 @dataclass(frozen=True)
 class Row:
     line: int
     cells: list[str]
+    breaks: int = 0  # The further lines that it runs over. A row of a sheet has none, whatever its cells hold.
+
+    @property
+    def next_line(self) -> int:
+        return self.line + self.breaks + 1
+
+
+def head_of(rows: Iterable[Row]) -> list[Row]:
+    """The first rows that are not blank, trimmed."""
+    trimmed = (replace(row, cells=[cell.strip() for cell in row.cells]) for row in rows)
+    return list(islice((row for row in trimmed if any(row.cells)), _HEAD_ROWS))
+
+
+def clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 @dataclass(frozen=True)
@@ -59,7 +74,7 @@ class Grid(Protocol):
     name: str
     unit: str  # What the user calls a row of this source: "line" or "sheet row".
     notes: list[Note]
-    head: list[Row]  # The first rows that are not blank, trimmed.
+    head: list[Row]  # See `head_of`.
     separator: str | None
     decimal: Decimal | None  # If the source itself settles it.
 

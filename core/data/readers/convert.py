@@ -12,7 +12,7 @@ from core import wording
 from core.arrays import Array, Bools, Floats, Ints
 from core.data.dataset import Column, Kind
 from core.data.readers.arrow import Text, among, as_text, lengths, pick, trim
-from core.data.readers.cells import Cells
+from core.data.readers.cells import Cells, clipped
 from core.data.readers.conventions import Conventions
 from core.data.readers.dates import have_short_years, have_zones, read_dates
 from core.data.readers.labels import Labels
@@ -35,7 +35,7 @@ _FORMS = {
 
 
 def quote(cell: str) -> str:
-    return f"“{cell if len(cell) <= 40 else cell[:39] + '…'}”"
+    return f"“{clipped(cell, 40)}”"
 
 
 class Tally:
@@ -62,6 +62,7 @@ class Converter:
         self.codes, self.unread, self.infinite = Tally(), Tally(), Tally()
         self._options, self._conventions = options, conventions
         self._read = 0
+        self._zeros = 0  # Among percentages, where a zero needs no sign.
         self._forms: Counter[str] = Counter()
         self._missing = Tally()
         self._known = set(options.labels_of(name))
@@ -97,17 +98,14 @@ class Converter:
         notes = list(self._label_notes)
         if forms := [words for form, words in _FORMS.items() if self._forms[form]]:
             notes.append(Note(f"In “{self.name}”, {wording.listing(forms)}."))
-        if 0 < self._forms["percent"] < self._read - self._forms["zero"]:
+        if 0 < self._forms["percent"] < self._read - self._zeros:
             notes.append(
                 warning(f"In “{self.name}”, only some cells have a percent sign. The rest were not divided by 100.")
             )
-        if (
-            len(signs := [form.removeprefix(CURRENCY_FORM) for form in self._forms if form.startswith(CURRENCY_FORM)])
-            > 1
-        ):
-            notes.append(
-                warning(f"“{self.name}” mixes currencies, which were not converted: {wording.listing(signs)}.")
-            )
+        signs = [form.removeprefix(CURRENCY_FORM) for form in self._forms if form.startswith(CURRENCY_FORM)]
+        if len(signs) > 1:
+            listed = wording.listing(signs)
+            notes.append(warning(f"“{self.name}” mixes currencies, which were not converted: {listed}."))
         wanted = "number" if self.kind is Kind.NUMERIC else "date"
         for tally, one, many in (
             (self.unread, f"is not a {wanted}", f"are not {wanted}s"),
@@ -125,7 +123,7 @@ class Converter:
         values = numbers.values
         self._forms += numbers.forms
         if self._forms["percent"]:
-            self._forms["zero"] += int(np.count_nonzero(values == 0))
+            self._zeros += int(np.count_nonzero(values == 0))
         if len(numbers.codes):
             self.codes.add(trim(pick(text, numbers.codes)), lines[numbers.codes])
         if self._options.missing:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ import pyarrow.compute as pc
 from core import wording
 from core.arrays import Array
 from core.data.dataset import Column, Dataset, Kind, label_key
-from core.data.readers.arrow import as_text, filled, matches
+from core.data.readers.arrow import as_text, filled, matches, moments
 from core.data.readers.batch import Batch, as_written
 from core.data.readers.convert import convert_text
 from core.data.readers.labels import Labels, identifier_note
-from core.data.readers.layout import name_columns, require_width
-from core.data.readers.margins import require_length
+from core.data.readers.layout import name_columns
 from core.data.readers.missing import numeric_codes
 from core.data.readers.options import ReadOptions
+from core.data.readers.sizes import require_length, require_width
 from core.limits import MAX_LEVELS, require_memory
 from core.notes import Note, Refusal, warning
 from core.progress import counted, report
@@ -59,7 +60,7 @@ class DeclaredTypist:
         cells = pa.Table.from_batches(list(self._parts())).columns
         typed = [self._type(self._names[n], cells[n]) for n in counted(range(len(cells)), "Typing columns")]
         notes = [note for _, column_notes in typed for note in column_notes]
-        return Dataset(table.name, tuple(column for column, _ in typed), (*self._notes, *notes), self._style)
+        return self._dataset_of((column for column, _ in typed), notes)
 
     def batches(self) -> Iterator[Batch]:
         notes: dict[str, list[Note]] = {}
@@ -73,11 +74,13 @@ class DeclaredTypist:
                     column, found = self._type(name, pa.chunked_array([cells]))
                     columns.append(column)
                     notes[name] = notes.get(name) or found
-            remarks = (*self._notes, *(note for found in notes.values() for note in found))
-            data = Dataset(self._table.name, tuple(columns), remarks, self._style)
+            data = self._dataset_of(columns, chain.from_iterable(notes.values()))
             if not self._options.kinds:
                 self._options = self._options.like(data)
             yield Batch(pa.Table.from_arrays(texts, names=self._names), data)
+
+    def _dataset_of(self, columns: Iterable[Column], notes: Iterable[Note]) -> Dataset:
+        return Dataset(self._table.name, tuple(columns), style=self._style).with_notes(*self._notes, *notes)
 
     def _parts(self) -> Iterator[Any]:
         done = 0
@@ -97,7 +100,7 @@ class DeclaredTypist:
                 return _numbers(name, cells, options)
             wanted = Kind.IDENTIFIER
         elif (pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type)) and wanted in (None, Kind.DATE):
-            return Column(name, Kind.DATE, _moments(cells)), []
+            return Column(name, Kind.DATE, _clock_times(cells)), []
         if wanted:
             column, notes = convert_text(name, cells, wanted, options)
             return column, list(notes)
@@ -132,12 +135,11 @@ def _numbers(name: str, cells: Any, options: ReadOptions) -> tuple[Column, list[
     return Column.numeric(name, np.where(np.isinf(values) | coded, np.nan, values)), notes
 
 
-def _moments(cells: Any) -> Array:
-    """Clock times in the column's own zone."""
+def _clock_times(cells: Any) -> Array:
+    """In the column's own zone."""
     if getattr(cells.type, "tz", None):
         cells = pc.local_timestamp(cells)
-    seconds = cells.cast(pa.timestamp("s"), safe=False).cast(pa.int64()).combine_chunks()
-    return filled(seconds, np.iinfo(np.int64).min).view("datetime64[s]")
+    return moments(cells.cast(pa.timestamp("s"), safe=False).combine_chunks())
 
 
 def _declared_levels(name: str, coded: Any, options: ReadOptions) -> Column:

@@ -21,8 +21,8 @@ from core import wording
 from core.data.dataset import Decimal
 from core.data.readers.ahead import map_ahead
 from core.data.readers.arrow import lengths
-from core.data.readers.cells import HEAD_ROWS, Cells, Row
-from core.data.readers.layout import LABELLED_NOTE
+from core.data.readers.cells import Cells, head_of
+from core.data.readers.footers import LABELLED_NOTE
 from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import SEPARATORS, ReadOptions, Unreadable
 from core.data.readers.separators import find_separator, split_rows
@@ -77,11 +77,10 @@ class DelimitedText:
         if self.separator not in (None, ",", options.separator):
             word = next((f"{word}s" for word, mark in SEPARATORS.items() if mark == self.separator), None)
             self.notes.append(Note(f"Fields are separated by {word or f'“{self.separator}”'}."))
-        rows = (Row(row.line, [cell.strip() for cell in row.cells]) for row in split_rows(text, self._separator))
-        self.head = list(islice((row for row in rows if any(row.cells)), HEAD_ROWS))
+        self.head = head_of(split_rows(text, self._separator))
         self._guarded = '="' in text and any(re.match(_GUARDED, cell) for row in self.head for cell in row.cells)
         if self._guarded:
-            self.head = [Row(row.line, [re.sub(_GUARDED, r"\1", cell) for cell in row.cells]) for row in self.head]
+            self.head = [replace(row, cells=[re.sub(_GUARDED, r"\1", c) for c in row.cells]) for row in self.head]
             self.notes.append(Note('Cells such as ="007" were read as what stands between the quotes.'))
         self._padded = self._separator == " " or f'{self._separator} "' in text
 
@@ -203,10 +202,10 @@ class DelimitedText:
                 f"Line {first_line} of {self.name} opens a quote that runs on to line {first_line + len(lines) - 1}, "
                 "although each of those lines looks like a row. Remove or double the stray quotes."
             )
+        text = io.StringIO("\n".join(lines))
+        strict = csv.reader(text, delimiter=self._separator, skipinitialspace=True, strict=True)
         try:
-            list(
-                csv.reader(io.StringIO("\n".join(lines)), delimiter=self._separator, skipinitialspace=True, strict=True)
-            )
+            list(strict)
         except csv.Error:
             raise self._unclosed(first_line) from None
 

@@ -9,14 +9,13 @@ from statistics import median
 
 from core import wording
 from core.data.dataset import label_key
-from core.data.readers.cells import Grid, Row
+from core.data.readers.cells import Grid, Row, clipped
 from core.data.readers.dates import looks_like_date
 from core.data.readers.missing import USUAL_CODES
 from core.data.readers.numbers import looks_like_number
-from core.limits import MAX_COLUMNS
+from core.data.readers.sizes import require_width
 from core.notes import Note, Refusal
 
-LABELLED_NOTE = re.compile(r"(?i)\s*(notes?|sources?)\b[^:]{0,10}:")
 _MOST_TITLE_ROWS = 40
 _COLUMNS_JUDGED = 60
 _MOST_DESCRIBING_ROWS = 2  # Survey exports have the question, and then its id.
@@ -33,7 +32,8 @@ class Layout:
 
 def find_layout(grid: Grid, header_row: int | None, keep_words: bool = False) -> Layout:
     """With `keep_words`, a row of words under the header stays: it may be a case that cannot be scored."""
-    rows, unit = [row for row in grid.head if not _is_ruler(row)], grid.unit
+    unit, drawn = grid.unit, _rulers(grid.head)
+    rows = [row for row in grid.head if row not in drawn]
     if not rows:
         raise Refusal(f"{grid.name} is empty.")
     require_width(grid.name, max(len(row.cells) for row in rows))
@@ -50,16 +50,13 @@ def find_layout(grid: Grid, header_row: int | None, keep_words: bool = False) ->
     if top:
         above = wording.listing((f"“{_excerpt(row)}”" for row in rows[:top]), 3)
         notes.append(Note(f"The table starts on {unit} {rows[top].line}. What is above it was left out: {above}."))
-    body = rows[top + headed :]
-    for at in range(
-        top + 1, min(top + 1 + _MOST_DESCRIBING_ROWS, len(opening) - 2) if headed and not keep_words else 0
-    ):
-        if not _describes_columns(opening[at], opening[at + 1 :], typed):
-            break
-        notes.append(Note(f"Left out {unit} {body[0].line}, which describes the columns: “{_excerpt(body[0])}”."))
-        body = body[1:]
-    if rulers := [row.line for row in grid.head if body and row.line < body[0].line and _is_ruler(row)]:
-        notes.append(Note(f"Left out what is only a drawn line: {unit} {wording.listing(map(str, rulers))}."))
+    start = top + headed
+    described = rows[start : start + _count_describing(opening[start:], typed)] if headed and not keep_words else []
+    notes += [Note(f"Left out {unit} {row.line}, which describes the columns: “{_excerpt(row)}”.") for row in described]
+    body = rows[start + len(described) :]
+    if rulers := [row for row in drawn if not body or row.line < body[0].line]:
+        lines = wording.listing(str(row.line) for row in rulers)
+        notes.append(Note(f"Left out what is only a drawn line: {unit} {lines}."))
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
     if not headed:
         width = max(width, len(rows[top].cells))
@@ -67,26 +64,23 @@ def find_layout(grid: Grid, header_row: int | None, keep_words: bool = False) ->
             Note(f"{unit.capitalize()} {rows[top].line} was read as data, not as a header. Columns are numbered.")
         )
         return Layout([f"Column {n + 1}" for n in range(width)], rows[top].line, [], set(range(width)), notes)
-    header = rows[top].cells
-    if grid.separator == " " and header[0] == "#" and len(header) == width + 1:  # As numpy writes it.
+    header = _fitted_header(rows[top].cells, body, width, grid.separator)
+    names, renamed = name_columns(header)
+    unnamed = {index for index, cell in enumerate(header) if not cell}
+    # Blank lines ahead of the data are read too: they are counted, and in a single column they are missing values.
+    first_line = max(row.next_line for row in (rows[top], *described, *rulers))
+    return Layout(names, first_line, header, unnamed, notes + renamed)
+
+
+def _fitted_header(header: list[str], body: list[Row], width: int, separator: str | None) -> list[str]:
+    """The header with a cell for each column of the rows below it, where the reason that they differ is known."""
+    if separator == " " and header[0] == "#" and len(header) == width + 1:  # As numpy writes it.
         header = header[1:]
     if width > len(header) and _starts_with_row_names(body, width, header):
         header = ["", *header]
     while len(header) > max(width, 1) and not header[-1]:
         header = header[:-1]
-    names, renamed = name_columns(header)
-    unnamed = {index for index, cell in enumerate(header) if not cell}
-    first_line = body[0].line if body else rows[top].line + 1 + sum(cell.count("\n") for cell in header)
-    if len(header) > 1 and rows[top].line < first_line - 1 and body and body[0] is rows[top + 1] and not rulers:
-        first_line = rows[top].line + 1 + sum(cell.count("\n") for cell in header)  # So that empty rows are counted.
-    if len(header) == 1:
-        first_line = max([rows[top].line + header[0].count("\n"), *rulers]) + 1  # A blank line is a missing value.
-    return Layout(names, first_line, header, unnamed, notes + renamed)
-
-
-def require_width(name: str, width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise Refusal(f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    return header
 
 
 def name_columns(header: list[str]) -> tuple[list[str], list[Note]]:
@@ -112,14 +106,24 @@ def _is_word(cell: str) -> bool:
     return cell.lower() not in USUAL_CODES and not is_value(cell) and not re.fullmatch(r"(?i)[-+]?inf(inity)?", cell)
 
 
-def _is_ruler(row: Row) -> bool:
-    """As databases and Markdown draw under a header."""
+def _rulers(head: list[Row]) -> list[Row]:
+    """The lines that databases and Markdown draw under a header."""
+    return [row for above, row in pairwise([Row(0, []), *head]) if _is_drawn(row) or _underlines(row, above)]
+
+
+def _is_drawn(row: Row) -> bool:
     return bool(re.search("---|:-|-:", "".join(row.cells[:2]))) and not "".join(row.cells).strip("-+: ")
 
 
+def _underlines(row: Row, above: Row) -> bool:
+    """sqlcmd draws a dash for each letter of a name. Under short names, only that tells them from missing values."""
+    if len(row.cells) != len(above.cells) or len(row.cells) < 2:
+        return False
+    return all(cell == "-" * len(name) and _is_word(name) for name, cell in zip(above.cells, row.cells, strict=True))
+
+
 def _excerpt(row: Row) -> str:
-    text = " ".join(" ".join(row.cells).split())
-    return text if len(text) <= 50 else text[:49] + "…"
+    return clipped(" ".join(" ".join(row.cells).split()), 50)
 
 
 def _opening(rows: list[Row]) -> tuple[list[list[str]], list[int]]:
@@ -156,7 +160,7 @@ def _find_top(rows: list[list[str]], typed: list[int]) -> tuple[int, bool]:
         if usual > 1 and any(_is_word(row[c]) for c in typed) and not recurs:
             # Of two full rows of words, the upper names groups of columns, unless the lower only describes them.
             plainly_names = recurs is False and usual > 2 and len(rows) - index > 5
-            plainly_names = plainly_names and not (best and _describes(row, rows[best[1]]))
+            plainly_names = plainly_names and not (best and _glosses(row, rows[best[1]]))
             score = (_filled(row) + (not row[0]), index if plainly_names else -index)
             best = max(best, (score, index)) if best else (score, index)
     if best and best[0][0] > usual / 2:
@@ -171,11 +175,17 @@ def _is_split_title(row: list[str], rest: list[list[str]], typed: list[int]) -> 
     return _recurs(row, rest, typed) is False and _recurs(rest[0], rest[1:], typed) is False
 
 
-def _describes(row: list[str], above: list[str]) -> bool:
+def _glosses(row: list[str], above: list[str]) -> bool:
     """Whether a row holds the types or the questions of the short, distinct names above it."""
     if not all(re.fullmatch(r"[\w.]+", name) for name in above) or len(set(above)) < len(above):
         return False
     return len(set(row)) < len(row) or sum(not re.fullmatch(r"[\w.]+", cell) for cell in row) > len(row) / 2
+
+
+def _count_describing(rows: list[list[str]], typed: list[int]) -> int:
+    """How many of the rows under a header describe the columns. Each needs two more below it to be judged by."""
+    most = max(0, min(_MOST_DESCRIBING_ROWS, len(rows) - 2))
+    return next((at for at in range(most) if not _describes_columns(rows[at], rows[at + 1 :], typed)), most)
 
 
 def _describes_columns(row: list[str], rest: list[list[str]], typed: list[int]) -> bool:

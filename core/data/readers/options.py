@@ -10,6 +10,7 @@ from core.notes import Action, Refusal
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 LONGEST_MISSING_CODE = 14
+_SIZES_SAMPLED = 50_000
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ class ReadOptions:
     def favours(self, name: str, reading: float, other: float) -> bool:
         """Whether a number is more of the size that the earlier table has in this column than another is."""
         columns = self.earlier.columns if self.earlier else ()
-        found = [c.values for c in columns if c.kind is Kind.NUMERIC and label_key(c.name) == label_key(name)]
-        sizes = np.abs(np.concatenate([[], *found[:1]]))
+        alike = (c.values for c in columns if c.kind is Kind.NUMERIC and label_key(c.name) == label_key(name))
+        values = next(alike, np.empty(0))
+        sizes = np.abs(values[:: 1 + len(values) // _SIZES_SAMPLED])
         if not len(sizes := sizes[sizes > 0]):
             return False
         typical = np.median(sizes)

@@ -1,6 +1,8 @@
 """Parquet, and the files of SPSS, Stata, SAS and R, as Arrow tables. Each library is imported on use."""
 
+import math
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import wording
+from core.data.dataset import Kind
 from core.data.readers.declared import BATCH_ROWS, DeclaredTable
-from core.data.readers.layout import require_width
-from core.data.readers.margins import require_length
+from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import ReadOptions
 from core.data.readers.sheets import choose_sheet
+from core.data.readers.sizes import require_length, require_width
 from core.limits import require_memory
 from core.notes import Note, Refusal, warning
 from core.progress import cancellable, checkpoint
@@ -68,12 +71,7 @@ def read_labelled(path: Path, options: ReadOptions) -> DeclaredTable:
             )
             notes.append(Note(f"In “{name}”, the file declares {codes} as missing."))
         labels = about.variable_value_labels.get(name) or formats.get(about.variable_to_label.get(name), {})
-        textual = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
-        # Stata's and SAS's own missing codes are letters, even in a column of numbers.
-        labels = {code: label for code, label in labels.items() if isinstance(code, str) == textual and code == code}
-        labels = {code: label for code, label in labels.items() if not any(low <= code <= high for low, high in ranges)}
-        labelled = labels and (textual or pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type))
-        columns.append(_with_labels(name, cells, labels, notes) if labelled else cells)
+        columns.append(_with_labels(name, cells, _usable_labels(labels, cells.type, ranges), options, notes))
     return DeclaredTable.of(path.name, pa.Table.from_arrays(columns, names=list(frame.columns)), notes)
 
 
@@ -81,14 +79,31 @@ def _code(code: float | str) -> str:
     return code if isinstance(code, str) else wording.exact(code)
 
 
-def _with_labels(name: str, cells: Any, labels: dict[Any, str], notes: list[Note]) -> Any:
+def _usable_labels(labels: dict[Any, str], kind: Any, missing: Sequence[tuple[Any, Any]] = ()) -> dict[Any, str]:
+    """Without those of missing codes: declared ranges, NaN, and the letters that Stata and SAS put among numbers."""
+    codes: list[Any]
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        codes = [code for code in labels if isinstance(code, str)]
+    elif pa.types.is_floating(kind) or pa.types.is_integer(kind):
+        codes = [code for code in labels if isinstance(code, int | float) and not math.isnan(code)]
+    else:
+        return {}
+    return {code: labels[code] for code in codes if not any(low <= code <= high for low, high in missing)}
+
+
+def _with_labels(name: str, cells: Any, labels: dict[Any, str], options: ReadOptions, notes: list[Note]) -> Any:
     """Value labels as levels, in the order of their codes. A measurement with a few labelled values stays one."""
+    if not labels:
+        return cells
     seen = cells.unique().drop_null().to_pylist()
     unlabelled = [code for code in seen if code not in labels and code != ""]
     textual = isinstance(next(iter(labels)), str)
     if not textual and (len(unlabelled) >= len(labels) or len(unlabelled) > _MOST_CODES):
         if used := [f"{_code(code)} (“{labels[code]}”)" for code in sorted(labels) if code in set(seen)]:
             notes.append(warning(f"“{name}” was kept as numbers, though some have labels: {wording.listing(used)}."))
+        return cells
+    if options.kind_of(name) is Kind.NUMERIC and not any(map(looks_like_number, labels.values())):
+        notes.append(Note(f"“{name}” was read as its codes, not their labels, because the earlier data has numbers."))
         return cells
     codes = sorted({*labels, *unlabelled})
     cells = cells if textual else cells.cast(pa.float64())
@@ -122,16 +137,15 @@ def read_r(path: Path, options: ReadOptions) -> DeclaredTable:
     chosen, notes = choose_sheet(path.name, "data frame", list(frames), lambda name: frames[name].shape, options.sheet)
     frame = frames[chosen]
     columns = {}
-    if (row_names := np.asarray(frame.attributes["row.names"])).dtype.kind in "UO" and not all(
-        map(str.isdigit, row_names)
-    ):
+    row_names = np.asarray(frame.attributes["row.names"])
+    if row_names.dtype.kind in "UO" and not all(map(str.isdigit, row_names)):
         columns["Row name"] = _r_vector(row_names)
     for name, values in frame.columns.items():
         checkpoint()
         if isinstance(values, _Classed):
-            columns[str(name)] = _r_classed(str(name), values, notes)
+            columns[str(name)] = _r_classed(str(name), values, options, notes)
         elif getattr(values, "ndim", 0) and values.size == len(values) == frame.shape[0]:
-            # `scale` makes a matrix of one column.
+            # A vector, or a matrix of one column such as `scale` makes.
             columns[str(name)] = _r_vector(np.asanyarray(values).ravel())
         else:
             notes.append(warning(f"Left out “{name}”: a cell there is not a single value."))
@@ -162,7 +176,7 @@ def _r_vector(values: Any) -> Any:
     return pc.if_else(cells, "TRUE", "FALSE") if cells.type == pa.bool_() else cells
 
 
-def _r_classed(name: str, column: _Classed, notes: list[Note]) -> Any:
+def _r_classed(name: str, column: _Classed, options: ReadOptions, notes: list[Note]) -> Any:
     attributes, cells = column.attributes, _r_vector(column.values)
     classes = list(attributes["class"])
     if "factor" in classes:
@@ -174,7 +188,7 @@ def _r_classed(name: str, column: _Classed, notes: list[Note]) -> Any:
         if not hasattr(named, "coords"):
             return cells
         labels = dict(zip(named.to_numpy().tolist(), named.coords[named.dims[0]].to_numpy().tolist(), strict=True))
-        return _with_labels(name, cells, {code: label for code, label in labels.items() if code == code}, notes)
+        return _with_labels(name, cells, _usable_labels(labels, cells.type), options, notes)
     cells = cells.cast(pa.float64())
     seconds = pc.if_else(pc.is_finite(cells), pc.multiply(cells, 86_400 if "Date" in classes else 1), None)
     zone = str(attributes["tzone"][0]) if "tzone" in attributes else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.blocks import Block, Cell, Table, Text
 from core.data.dataset import Column, Dataset, Kind
-from core.data.readers.cells import Row
+from core.data.readers.cells import Row, clipped
 from core.data.reading import ReadOptions, read_head, read_preview, sheets_in
 from core.notes import Refusal
 from core.wording import NO_VALUE
@@ -65,5 +65,4 @@ def _written(rows: list[Row]) -> Table:
 
 
 def _clipped(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 1] + "…"
+    return clipped(" ".join(text.split()), LONGEST_CELL)

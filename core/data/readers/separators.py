@@ -24,8 +24,9 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
     for cells in reader:
         if separator == " " and cells and not cells[-1]:
             cells.pop()
-        yield Row(line, cells)
-        line = first_line + reader.line_num
+        next_line = first_line + reader.line_num
+        yield Row(line, cells, next_line - line - 1)
+        line = next_line
 
 
 def find_separator(text: str) -> str | None:

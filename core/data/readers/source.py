@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
 from core.data.readers.options import Ambiguous
 from core.notes import Note, Refusal
 from core.progress import checkpoint
 
 _GZIP = b"\x1f\x8b"
-_SAMPLE_BYTES = 1 << 16
+_LONGEST_LINE = 1 << 16
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
@@ -57,9 +55,7 @@ class Source:
     def _detect(self, piece: bytes) -> None:
         import chardet
 
-        start = int((np.frombuffer(piece, np.uint8) > 127).argmax()) // _SAMPLE_BYTES * _SAMPLE_BYTES
-        sample = piece[start : start + 2 * _SAMPLE_BYTES]
-        found = chardet.detect(sample, include_encodings=_DETECTED, max_bytes=len(sample))
+        found = chardet.detect(piece, include_encodings=_DETECTED, max_bytes=len(piece))
         self._encoding = _known(found["encoding"] or "utf-8")
         if self._encoding == "cp1252":
             self.notes.append(Note("The text was read as Western European (Windows-1252)."))
@@ -69,7 +65,7 @@ def _to_line_end(file: BinaryIO, size: int) -> int:
     """A size that ends a line, so that no leftover need be joined to the next piece, which would copy it."""
     start = file.tell()
     file.seek(start + size)
-    rest = file.readline(_SAMPLE_BYTES)
+    rest = file.readline(_LONGEST_LINE)
     file.seek(start)
     return size + len(rest)
 

@@ -18,12 +18,12 @@ from python_calamine import (
 
 from core.data.dataset import Decimal
 from core.data.readers.arrow import strings
-from core.data.readers.cells import HEAD_ROWS, Cells, Row
+from core.data.readers.cells import Cells, Row, head_of
 from core.data.readers.conventions import Conventions
-from core.data.readers.layout import require_width
 from core.data.readers.numbers import looks_like_number
 from core.data.readers.options import ReadOptions
 from core.data.readers.sheets import choose_sheet
+from core.data.readers.sizes import require_width
 from core.notes import Note
 from core.progress import cancellable, checkpoint
 
@@ -84,8 +84,7 @@ class Sheet:
             self.notes.append(Note("A cell that is merged down several rows was read as the value of each."))
         require_width(self.name, self._sheet.width)
         self.decimal: Decimal | None = options.decimal or "."
-        self.head = list(islice((row for row in self._rows() if any(map(str.strip, row.cells))), HEAD_ROWS))
-        self.head = [Row(row.line, [cell.strip() for cell in row.cells]) for row in self.head]
+        self.head = head_of(self._rows())
         if options.decimal is None:
             self.decimal = self._decimal_of_text(options)
 

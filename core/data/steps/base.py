@@ -7,7 +7,7 @@ from typing import Self
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind
 from core.data.preparation import Step
-from core.notes import Note, Refusal
+from core.notes import Refusal
 from core.quantiles import quantiles
 
 KIND_WORDS = {
@@ -56,10 +56,6 @@ def column_of_kind(data: Dataset, name: str, kind: Kind) -> Column:
     if column.kind is not kind:
         raise Refusal(f"{name} is {KIND_WORDS[column.kind]}, and this step needs it to be {KIND_WORDS[kind]}.")
     return column
-
-
-def with_notes(data: Dataset, *notes: Note) -> Dataset:
-    return replace(data, notes=(*data.notes, *notes))
 
 
 def learn_quantiles(data: Dataset, name: str, weights: Floats, shares: Sequence[float]) -> tuple[float, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.data.dataset import Dataset, Kind
 from core.data.kinds import as_kind
-from core.data.steps.base import KIND_WORDS, ColumnStep, NamingStep, with_notes
+from core.data.steps.base import KIND_WORDS, ColumnStep, NamingStep
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class ChangeKind(ColumnStep):
 
     def apply(self, data: Dataset) -> Dataset:
         column, notes = as_kind(data[self.column], self.kind, data.style)
-        return with_notes(data.with_column(column), *notes)
+        return data.with_column(column).with_notes(*notes)
 
 
 @dataclass(frozen=True)

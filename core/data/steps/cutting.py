@@ -9,7 +9,7 @@ import numpy as np
 from core import limits, wording
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind, label_key
-from core.data.steps.base import NamingStep, column_of_kind, learn_quantiles, with_notes
+from core.data.steps.base import NamingStep, column_of_kind, learn_quantiles
 from core.notes import Refusal, warning
 
 QUANTILE_NAMES = {2: "median", 3: "tertiles", 4: "quartiles", 5: "quintiles", 10: "deciles"}
@@ -63,7 +63,7 @@ class Cut(NamingStep):
         data = data.with_column(Column.categorical(self.name, codes, self.levels, ordered=True))
         if empty := [self.levels[n + 1] for n, (a, b) in enumerate(pairwise(self.points)) if a == b]:
             text = f"{self.column} has so many tied values that no row can be in {wording.listing(empty, joiner='or')}."
-            return with_notes(data, warning(text))
+            return data.with_notes(warning(text))
         return data
 
     def _check(self) -> None:

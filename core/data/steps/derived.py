@@ -9,7 +9,7 @@ import numpy as np
 from core import wording
 from core.arrays import Array, Bools, Floats
 from core.data.dataset import Column, Dataset, Kind
-from core.data.steps.base import NamingStep, column_of_kind, with_notes
+from core.data.steps.base import NamingStep, column_of_kind
 from core.notes import warning
 
 Function = Literal["log", "log10", "log1p", "sqrt", "power"]
@@ -100,7 +100,7 @@ def _with_result(data: Dataset, name: str, values: Floats, missing: Bools, cause
     defined = np.isfinite(values) & ~missing
     data = data.with_column(Column.numeric(name, np.where(defined, values, np.nan)))
     if lost := int(np.count_nonzero(~defined & ~missing)):
-        return with_notes(data, warning(f"{name} is made missing in {wording.plural(lost, 'row')} where {cause}."))
+        return data.with_notes(warning(f"{name} is made missing in {wording.plural(lost, 'row')} where {cause}."))
     return data
 
 
