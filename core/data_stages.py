@@ -7,11 +7,11 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.cache import Cache, Entry
 from core.data.conform import conform
 from core.data.dataset import Column, Dataset
-from core.data.preparation import Prepared, prepare, trace
+from core.data.preparation import Prepared, apply_steps, prepare, trace
 from core.evaluation.splits import held_out_weights
 from core.lazy import cached_property
 from core.notes import Action, Incomplete, Note, Refusal
@@ -74,7 +74,7 @@ class DataStages:
         def compute() -> _Draft:
             project, weights = self.project, None
             with suppress(Refusal):  # Faulty weights are reported by the design.
-                weights = np.nan_to_num(read_weights(project.data, project.response.weights))
+                weights = self._weights_in(project.data)
             return _Draft(prepare(project.data, project.steps, weights))
 
         return self.cached("data", "draft", compute)
@@ -94,7 +94,7 @@ class DataStages:
         return self.cached("data", "prepared", compute)
 
     def _learning_weights(self) -> Floats:
-        weights = np.nan_to_num(read_weights(self._draft.prepared.table, self.project.response.weights))
+        weights = self._weights_in(self._draft.prepared.table)
         return weights - self.unfiltered(self.held_weights) if self.project.split.holds_out else weights
 
     @property
@@ -124,14 +124,14 @@ class DataStages:
         spread[self.source_rows] = values
         return spread
 
-    def prepare_new(self, data: Dataset, names: tuple[str, ...], fill: bool = True) -> Dataset:
+    def prepare_new(self, data: Dataset, names: tuple[str, ...]) -> Dataset:
         """Make the named columns from another table, by replaying the steps that they need. No row is dropped."""
+        return self.prepare_noting_fills(data, names)[0]
+
+    def prepare_noting_fills(self, data: Dataset, names: tuple[str, ...]) -> tuple[Dataset, dict[str, Bools]]:
+        """As `prepare_new`; and by column, the rows that rest on a gap which a step filled."""
         steps, sources = trace(self.prepared.learned, names)
-        table = conform(data, self.project.data, sources)
-        for step in steps:
-            if fill or not step.fills:
-                table = step.apply(table)
-        return table
+        return apply_steps(conform(data, self.project.data, sources), steps)
 
     def test_file(self, needed: tuple[str, ...]) -> tuple[Dataset, Ints | None]:
         """The split's test file after the steps, and where its rows are in the file if any were filtered out."""
@@ -162,8 +162,10 @@ class DataStages:
     @property
     def weights(self) -> Floats:
         """The frequency of every row of `data`; zero where it is missing."""
-        name = self.project.response.weights
-        return self.cached("data", ("weights", name), lambda: np.nan_to_num(read_weights(self.data, name)))
+        return self.cached("data", ("weights", self.project.response.weights), lambda: self._weights_in(self.data))
+
+    def _weights_in(self, table: Dataset) -> Floats:
+        return np.nan_to_num(read_weights(table, self.project.response.weights))
 
     @property
     def class_counts(self) -> Floats:
@@ -176,7 +178,6 @@ class DataStages:
 
         def compute() -> Floats:
             response, data = self.project.response, self._draft.filtered(self._draft.prepared.table)
-            weights = np.nan_to_num(read_weights(data, response.weights))
-            return held_out_weights(self.project.split, data, read_classes(data, response), weights)
+            return held_out_weights(self.project.split, data, read_classes(data, response), self._weights_in(data))
 
         return self.cached("response", "held", compute) if self.project.split.holds_out else np.zeros(self.data.rows)

@@ -13,7 +13,7 @@ from scipy.special import chdtrc
 
 from core import wording
 from core.analysis import Analysis
-from core.arrays import Array, Floats
+from core.arrays import Array, Bools, Floats
 from core.blocks import Cell, Table, cell
 from core.cases import training_values
 from core.data.dataset import Dataset
@@ -72,12 +72,14 @@ class Drift:
         self.outside = 0  # Beyond the training range, or at a level never seen.
         self._sum = 0.0
 
-    def add(self, data: Dataset, unfilled: Dataset | None = None) -> None:
+    def add(self, data: Dataset, filled: Bools | None = None) -> None:
+        """`filled` marks the rows that rest on a gap which a step filled."""
         column, variable, edges = data[self.name], self.baseline.variable, self.baseline.edges
         values = (column.values if variable.numeric else column.codes_in(variable.levels))[~column.missing()]
         self.counts += _bin_counts(variable, edges, values)
         self.missing += len(column) - len(values)
-        self.filled += unfilled[self.name].missing_count - column.missing_count if unfilled else 0
+        if filled is not None:
+            self.filled += int(np.count_nonzero(filled & ~column.missing()))
         self.outside += int(((values < edges[0]) | (values > edges[-1]) if variable.numeric else values < 0).sum())
         self._sum += float(values.sum())
 

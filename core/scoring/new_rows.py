@@ -22,7 +22,8 @@ from core.notes import Note
 from core.scoring.drift import drift_notes, drift_table, start_drifts
 from core.scoring.predictions import Predictions, Reason, decide, missing_reason, with_columns
 from core.scoring.rule import decision_rule, needed_columns
-from core.scoring.writing import check_distinct, write_tables
+from core.scoring.writing import write_tables
+from core.storage.atomic import check_distinct
 
 _LABELS_NAMED = 6
 _TOO_EXTREME = "a value is too extreme to compute with"
@@ -66,7 +67,7 @@ class Scoring:
 
     def _score(self, data: Dataset) -> Predictions:
         analysis = self._analysis
-        table = analysis.prepare_new(data, analysis.model.predictors)
+        table, filled = analysis.prepare_noting_fills(data, analysis.model.predictors)
         with np.errstate(all="ignore"):  # An overflow leaves NaN, and its row is reported.
             probabilities, obstacles = score_table(analysis.fit, table)
             probabilities = analysis.corrected(probabilities)
@@ -79,10 +80,8 @@ class Scoring:
         for rows in obstacles.values():
             unexplained[rows] = False
         self._extreme += int(unexplained.sum())
-        fills = any(step.fills for step in analysis.project.steps)
-        unfilled = analysis.prepare_new(data, analysis.model.predictors, fill=False) if fills else None
         for drift in self.drifts:
-            drift.add(table, unfilled)
+            drift.add(table, filled.get(drift.name))
         for note in table.notes:
             # Later batches would say the same with other counts.
             gist = re.sub(r"“.*”|[\d,]+", "", note.text)[:40]
@@ -123,7 +122,7 @@ class Scoring:
             amount = wording.plural(self._improper, "row has", "rows have")
             notes.append(Note(f"{amount} a score below 0 or above 1, which cannot be read as a probability."))
         # A fix would change the project, which is not what these notes are about.
-        return [replace(note, fixes=()) for note in notes]
+        return list(dict.fromkeys(replace(note, fixes=()) for note in notes))
 
     def blocks(self) -> Iterator[Block]:
         analysis = self._analysis

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +30,6 @@ def write_tables(tables: Iterable[Any], path: Path, decimal_commas: bool = False
             _write_csv(tables, draft, decimal_commas)
         else:
             _write_workbook(tables, draft)
-
-
-def check_distinct(source: Path, target: Path) -> None:
-    with suppress(OSError):  # One of them does not exist.
-        if source.samefile(target):
-            raise Refusal(f"Writing to {target.name} would replace the file that is being read. Choose another name.")
 
 
 def _write_csv(tables: Iterable[Any], path: Path, decimal_commas: bool) -> None:

@@ -36,6 +36,12 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
+def check_distinct(source: Path, target: Path) -> None:
+    with suppress(OSError):  # One of them does not exist.
+        if source.samefile(target):
+            raise Refusal(f"Writing to {target.name} would replace the file that is being read. Choose another name.")
+
+
 def cause_of(error: OSError) -> str:
     """The system's words for an error, to follow a colon."""
     words = os.strerror(error.errno) if error.errno else str(error)

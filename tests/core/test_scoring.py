@@ -13,7 +13,7 @@ from classifier_gui.cli import main
 from core.analysis import Analysis
 from core.data.condition import Condition
 from core.data.reading import ReadOptions, read_pasted
-from core.data.steps import FillMedian, Filter, Transform
+from core.data.steps import Combine, FillMedian, Filter, Transform
 from core.evaluation.splits import Judge
 from core.export.spreadsheet import defuse, defuse_all
 from core.notes import Refusal
@@ -92,6 +92,14 @@ def test_gaps_that_a_step_fills_still_count_as_missing_in_the_drift(default, tmp
     drift = list(scoring.blocks())[-1]
     assert {row[0]: row[6].value for row in drift.rows} == {"student": 0, "balance": 0, "income": 0.75}
     assert scoring.scored == 4
+
+
+def test_a_filled_gap_is_counted_in_what_is_made_from_it(tmp_path):
+    data = table(y=list("abbaabab"), x=[1, 9, 4, 5, 2, 3, 7, 8], w=[2, 1, 2, 4, 3, 1, 1, 2])
+    steps = (Transform("x", "x", "sqrt"), FillMedian("x"), Combine("x", "r", "ratio", "w"))
+    analysis = Analysis(replace(project_of(data, "y", ["r", "w"]), steps=steps))
+    scoring, _ = score(analysis, tmp_path, "x,w\n4,1\n,1\n-1,1\n,0\n4,\n")
+    assert [(drift.filled, drift.missing) for drift in scoring.drifts] == [(2, 2), (0, 1)]
 
 
 def test_each_unscored_row_has_its_own_reason(default, tmp_path):
