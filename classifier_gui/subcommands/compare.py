@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from classifier_gui.subcommands import Output, Subcommand
@@ -13,6 +12,7 @@ from classifier_gui.subcommands.modelling import (
     chosen_options,
     chosen_splits,
     parse_term,
+    save_if_asked,
 )
 from core.analysis import Analysis
 from core.blocks import Block, Text
@@ -21,7 +21,8 @@ from core.encoding import term_name
 from core.evaluation.comparison import Comparison, compare, methods_that_apply
 from core.evaluation.differences import TESTABLE, best_of, difference, fold_count, spread
 from core.evaluation.facts import assessment_facts
-from core.evaluation.metrics import METRICS, Metric, applicable
+from core.evaluation.metric_kinds import Metric
+from core.evaluation.metrics import METRICS, applicable
 from core.evaluation.nesting import nested_tests, regressions
 from core.evaluation.splits import Judge, Split
 from core.forms import Form
@@ -44,7 +45,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     measures = [*(metric.id for metric in TESTABLE), "cost"]
     group.add_argument("--by", choices=measures, help="what picks the best; by default the cost if given, or else auc")
-    group.add_argument("--save", type=Path, metavar="PROJECT", help="write a .clab project")
 
 
 def run(args: argparse.Namespace) -> Output:
@@ -56,10 +56,7 @@ def run(args: argparse.Namespace) -> Output:
         raise Refusal(next(entrant.refusal.text for entrant in comparison.entrants if entrant.refusal))
     first = comparison.judged[0][1].analysis
     notes += first.completeness.notes(first.model.predictors)
-    if args.save:
-        from core.storage.project_file import save_project
-
-        save_project(analysis.project.showing("compare"), args.save)
+    save_if_asked(analysis.project.showing("compare"), args)
     metric = ranking_metric(Form(analysis, "comparison"), comparison.judged[0][1])
     return Output(lambda: _blocks(analysis), lambda: _facts(analysis, comparison, metric), notes)
 

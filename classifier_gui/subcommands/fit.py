@@ -3,11 +3,16 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from classifier_gui.subcommands import Output, Subcommand
-from classifier_gui.subcommands.modelling import add_analysis_flags, base_project, chosen_options, chosen_splits
+from classifier_gui.subcommands.modelling import (
+    add_analysis_flags,
+    base_project,
+    chosen_options,
+    chosen_splits,
+    save_if_asked,
+)
 from core.analysis import Analysis
 from core.blocks import Block
 from core.cache import Cache
@@ -22,7 +27,6 @@ from core.results.model.summary import heading
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add_analysis_flags(parser)
     parser.add_argument("--method", required=True, help=", ".join(method.id for method in all_methods()))
-    parser.add_argument("--save", type=Path, metavar="PROJECT", help="write a .clab project")
 
 
 def run(args: argparse.Namespace) -> Output:
@@ -35,10 +39,7 @@ def run(args: argparse.Namespace) -> Output:
     ]
     for analysis in analyses:
         analysis.scores()  # Any refusal comes now, before anything is saved or printed.
-    if args.save:
-        from core.storage.project_file import save_project
-
-        save_project(replace(analyses[0].project, view=View("model")), args.save)
+    save_if_asked(replace(analyses[0].project, view=View("model")), args)
     notes = [note for analysis in analyses for note in analysis.notes()]
     unique = {note.text: note for note in (*base.data.notes, *notes)}
     return Output(lambda: _blocks(analyses), lambda: _facts(analyses), list(unique.values()))

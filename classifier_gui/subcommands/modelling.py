@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from classifier_gui.subcommands.preparing import add_step_flags, parse_rule, with_steps
+from classifier_gui.subcommands.preparing import add_step_flags, find_level, parse_rule, with_steps
 from classifier_gui.subcommands.reading import add_reading_flags, load_table
 from core import wording
 from core.analysis import Analysis
 from core.cache import Cache
-from core.data.dataset import Dataset, label_key
+from core.data.dataset import Dataset
 from core.encoding import Term
 from core.evaluation.decision import THRESHOLD, Decision
 from core.evaluation.splits import Judge, Split
@@ -55,6 +55,7 @@ def add_analysis_flags(parser: argparse.ArgumentParser) -> None:
     within.add_argument("--test-where", metavar="RULE", help='the rows that pass a rule such as "Year >= 2005"')
     judged.add_argument("--seed", type=int, default=Split.seed, metavar="S")
     add_step_flags(parser)
+    parser.add_argument("--save", type=Path, metavar="PROJECT", help="write a .clab project")
 
 
 def _method_options() -> dict[str, Option]:
@@ -82,25 +83,15 @@ def base_project(args: argparse.Namespace, cache: Cache) -> Project:
     project = with_steps(Project(load_table(args.data, args), response=response), args)
     analysis = Analysis(project, cache)
     data, classes = analysis.data, analysis.classes.levels
-    event, *order = (label and _find_label(label, classes, args.response) for label in [args.positive, *args.levels])
+    event, *order = (label and find_level(label, classes, args.response) for label in [args.positive, *args.levels])
     project = project.with_response(event=event, order=tuple(order))
     analysis = Analysis(project, cache)
     classes = analysis.classes.levels
     if args.positive and len(classes) > 2:
         raise Refusal(f"--positive picks one of two classes, and {args.response} has {len(classes)}.")
-    references = Settings({name: _find_label(level, data[name].levels, name) for name, level in args.reference})
+    references = Settings({name: find_level(level, data[name].levels, name) for name, level in args.reference})
     model = Model(terms=tuple(parse_term(text, data) for text in args.predictors), references=references)
     return replace(project, models=(model,), decision=_decision(args, classes, analysis.event))
-
-
-def _find_label(label: str, levels: Sequence[str], column: str) -> str:
-    spellings = {label_key(label)}
-    with suppress(ValueError):
-        spellings.add(wording.exact(float(label)))  # A class that the file writes as 1.0 is called 1.
-    found = [level for level in levels if label_key(level) in spellings]
-    if not found:
-        raise Refusal(f"{column} has no level “{label}”. {wording.suggestion(label, levels) if levels else ''}")
-    return label if label in found else found[0]
 
 
 def parse_term(text: str, data: Dataset) -> Term:
@@ -117,7 +108,7 @@ def _decision(args: argparse.Namespace, classes: tuple[str, ...], event: int) ->
     if args.population_rate is not None and not 0 < args.population_rate < 1:
         raise Refusal(f"The population rate must be between 0 and 1, not {args.population_rate}.")
     costs = tuple(
-        (_find_label(predicted, classes, args.response), _find_label(truth, classes, args.response), _cost(cost))
+        (find_level(predicted, classes, args.response), find_level(truth, classes, args.response), _cost(cost))
         for predicted, truth, cost in args.cost
     )
     population = None if args.population_rate is None else (classes[event], args.population_rate)
@@ -173,3 +164,13 @@ def chosen_splits(args: argparse.Namespace, training: Dataset) -> list[Split]:
     elif args.test_where:
         splits.append(replace(split, judge=Judge.RULE, rule=parse_rule(args.test_where)))
     return splits
+
+
+def save_if_asked(project: Project, args: argparse.Namespace) -> None:
+    if args.save:
+        from core.storage.atomic import check_distinct
+        from core.storage.project_file import save_project
+
+        for source in filter(None, (args.data, args.test)):
+            check_distinct(source, args.save)
+        save_project(project, args.save)

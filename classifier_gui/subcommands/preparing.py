@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast, get_args
 
@@ -43,13 +44,22 @@ def _number(word: str, wanted: str = "a number") -> float:
         raise Refusal(f"“{word}” must be {wanted}.") from None
 
 
+def find_level(label: str, levels: Sequence[str], column: str) -> str:
+    """The level as the column spells it."""
+    spellings = {label_key(label)}
+    with suppress(ValueError):
+        spellings.add(wording.exact(float(label)))  # A class that the file writes as 1.0 is called 1.
+    found = [level for level in levels if label_key(level) in spellings]
+    if not found:
+        raise Refusal(f"{column} has no level “{label}”. {wording.suggestion(label, levels) if levels else ''}")
+    return label if label in found else found[0]
+
+
 def _levels(column: Column, labels: Sequence[str]) -> tuple[str, ...]:
     """A step ignores a label that it does not find, so a slip of the keys must be caught here."""
-    known = {label_key(level): level for level in column.levels}
-    for label in labels:
-        if column.kind is Kind.CATEGORICAL and label_key(label) not in known:
-            raise Refusal(f"{column.name} has no level “{label}”. {wording.suggestion(label, column.levels)}")
-    return tuple(known.get(label_key(label), label) for label in labels)
+    if column.kind is not Kind.CATEGORICAL:
+        return tuple(labels)
+    return tuple(find_level(label, column.levels, column.name) for label in labels)
 
 
 def _cut(_: Dataset, column: str, *where: str) -> Step:
@@ -79,7 +89,7 @@ def _fill(data: Dataset, column: str) -> Step:
 def _transform(_: Dataset, column: str, function: str, name: str = "") -> Step:
     functions = [word for word in get_args(Function) if word != "power"]
     if function in functions:
-        return steps.Transform(column, name or column, _one_of(function, functions))
+        return steps.Transform(column, name or column, cast(Function, function))
     return steps.Transform(column, name or column, "power", _number(function, f"{', '.join(functions)} or a power"))
 
 

@@ -109,6 +109,15 @@ def test_one_class_is_refused(tmp_path, capsys):
     assert "needs two classes" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("command", [["fit", "--method", "lda"], ["compare", "--methods", "lda", "--folds", "2"]])
+def test_saving_never_replaces_the_data(tmp_path, capsys, command):
+    path, rows = tmp_path / "t.csv", "y,x\n" + "".join(f"{'AB'[n % 2]},{n}\n" for n in range(12))
+    path.write_text(rows)
+    assert main([*command, str(path), "--response", "y", "--predictors", "x", "--save", str(path)]) == 2
+    assert "would replace the file" in capsys.readouterr().err
+    assert path.read_text() == rows
+
+
 def test_it_runs_without_qt():
     script = f"import sys; from classifier_gui.cli import main; main({LDA!r}); sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
