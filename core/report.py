@@ -17,7 +17,7 @@ from core.options import Number
 from core.progress import counted
 from core.project import Project, ReportItem, View
 from core.results import all_results, find_result
-from core.results.contract import Tab
+from core.results.contract import TABS, Tab
 
 MADE_WITH = f"Classifier Lab {__version__}"
 _OWN_FACTS = ("Data", "Preparation", "Model", "Decision", "Judged on")
@@ -32,7 +32,7 @@ def report_items(analysis: Analysis) -> tuple[ReportItem, ...]:
     alone = len(analysis.project.models) == 1
     standard = (result for result in all_results() if result.standard and not (alone and result.tab is Tab.COMPARE))
     # The decision panel's confusion matrix opens the evaluation.
-    tabs: list[Tab] = [tab for tab in Tab if tab is not Tab.DECISION]
+    tabs: list[Tab] = list(TABS)
     tabs.insert(tabs.index(Tab.EVALUATE), Tab.DECISION)
     ordered = sorted(standard, key=lambda result: tabs.index(result.tab))
     return tuple(ReportItem(result.id) for result in ordered if result.applies_to(analysis))
@@ -113,7 +113,7 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
     if analysis.model != project.model:
         # The record covers only the model on show, and no model's warnings may go unsaid.
         subtitle = ". ".join([f"Model: {analysis.model.name}", *describe_model(analysis)])
-        blocks += [note for note in analysis.notes() if note.level != "info" and note.text not in _texts(blocks)]
+        blocks += _unsaid_warnings(analysis, blocks)
     return Section(result.title, blocks, subtitle)
 
 
@@ -121,9 +121,13 @@ def _as_it_was(analysis: Analysis, item: ReportItem) -> Section:
     """The record describes another state, so the section gives its own."""
     section = section_of(analysis, item)
     facts = [(name, text) for name, text in _facts(analysis) if name in _OWN_FACTS and text != "None"]
-    warnings = [note for note in analysis.notes() if note.level != "info" and note.text not in _texts(section.blocks)]
     subtitle = ". ".join(f"{name}: {text}".replace("\n", "; ") for name, text in facts)
-    return Section(section.title, [*section.blocks, *warnings], subtitle)
+    return Section(section.title, [*section.blocks, *_unsaid_warnings(analysis, section.blocks)], subtitle)
+
+
+def _unsaid_warnings(analysis: Analysis, blocks: Sequence[Block]) -> list[Note]:
+    said = _texts(blocks)
+    return [note for note in analysis.notes() if note.level != "info" and note.text not in said]
 
 
 def _paragraphs(text: str) -> list[Text]:

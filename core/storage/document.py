@@ -11,7 +11,7 @@ from core.data.dataset import Dataset
 from core.methods import all_methods
 from core.notes import Refusal
 from core.project import Project
-from core.results.contract import Tab
+from core.results.contract import TABS
 from core.storage.codec import Malformed, from_plain, to_plain
 from core.storage.tables import Layout, layout_of, read_table
 
@@ -94,7 +94,7 @@ def _check(project: Project) -> None:
         "a cost is not a finite number": all(math.isfinite(cost) for _, _, cost in decision.costs),
         "the population's share is not between 0 and 1": not decision.population or 0 < decision.population[1] < 1,
         "the share held out is not a finite number": math.isfinite(split.share),
-        "the tab on show does not exist": project.view.tab in set(Tab) - {Tab.DECISION},
+        "the tab on show does not exist": project.view.tab in TABS,
     }
     for fault, met in demands.items():
         if not met:

@@ -19,23 +19,10 @@ from core.export.code.dialects import Dialect
 from core.export.code.steps import Stage, expression, passes, replay
 from core.naming import free_name
 
-# The scripts' own columns, and the words that R reserves.
-_RESERVED = {
-    ROW_NUMBERS,
-    "cases",
-    "held_out",
-    "X",
-    "function",
-    "repeat",
-    "next",
-    "TRUE",
-    "FALSE",
-    "NULL",
-    "NA",
-    "NaN",
-    "Inf",
-}
-_RESERVED |= {"NA_integer_", "NA_real_", "NA_character_", "NA_complex_", *keyword.kwlist}
+_R_WORDS = {"function", "repeat", "next", "TRUE", "FALSE", "NULL", "NaN", "Inf", "NA"}
+_R_WORDS |= {"NA_integer_", "NA_real_", "NA_character_", "NA_complex_"}
+_OWN_NAMES = {ROW_NUMBERS, "cases", "held_out", "X"}
+_RESERVED = {*_OWN_NAMES, *_R_WORDS, *keyword.kwlist}
 
 
 @dataclass(frozen=True)
@@ -94,7 +81,8 @@ class Plan:
         needed = []
         for stage in reversed(list(replay(project.data, prepared.learned))):
             step = stage.step
-            if filters_replay if isinstance(step, Filter) else wanted.intersection(step.outputs()):
+            is_needed = filters_replay if isinstance(step, Filter) else not wanted.isdisjoint(step.outputs())
+            if is_needed:
                 needed.append(stage)
                 wanted = wanted.difference(step.outputs()).union(step.inputs() if self._can_spell(stage) else ())
         for stage in reversed(needed):
@@ -148,14 +136,17 @@ class Plan:
         return self._current[name]
 
     def _name(self, name: str) -> str:
-        variable = self._current[name] = plain_name(name, {*_RESERVED, *self.names, *self.file})
+        variable = self._current[name] = self._unused(name)
         self.names[variable] = name
         return variable
 
     def _ready(self, name: str, values: Array) -> str:
-        variable = plain_name(name, {*_RESERVED, *self.names, *self.file})
+        variable = self._unused(name)
         self.file[variable] = Column.numeric(name, values)
         return self._code(variable)
+
+    def _unused(self, name: str) -> str:
+        return plain_name(name, {*_RESERVED, *self.names, *self.file})
 
     def _code(self, variable: str) -> str:
         return self._dialect.spell("column", table="data", name=variable)

@@ -59,11 +59,8 @@ def _derive(query: Query, stage: Stage, columns: dict[str, str]) -> str:
     source = columns[step.inputs()[0]]
     if expression(stage, SQL, columns) == source:
         return source
-    inputs = {
-        each: f"(CASE WHEN {_is_number(code)} THEN {code} END)" if stage.before[each].kind is Kind.NUMERIC else code
-        for each in step.inputs()
-        for code in [columns[each]]
-    }
+    numeric = (each for each in step.inputs() if stage.before[each].kind is Kind.NUMERIC)
+    inputs = columns | {each: f"(CASE WHEN {_is_number(columns[each])} THEN {columns[each]} END)" for each in numeric}
     code = expression(stage, SQL, inputs) or _as_other_kind(stage, source)
     return query.add(step.describe(), {name: code})[0]
 

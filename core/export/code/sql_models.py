@@ -12,7 +12,8 @@ from core.methods.contract import Fit
 from core.methods.lda import LinearDiscriminant
 from core.methods.naive_bayes import NaiveBayes
 from core.methods.qda import QuadraticDiscriminant
-from core.methods.regression.fit import TIE, Equations, RegressionFit
+from core.methods.regression.fit import TIE, RegressionFit
+from core.methods.regression.parameters import Equations
 from core.methods.regression.scales import CLOGLOG, CUMULATIVE, IDENTITY, PROBIT, SOFTMAX
 from core.notes import Refusal
 
