@@ -12,7 +12,8 @@ from core.diagnostics.requirements import unshrunk
 from core.diagnostics.sampling import count_cases, draw_cases
 from core.encoding import Encoding, Term, names_in
 from core.methods.fitting import fit_method
-from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import Coefficient, State
 from core.progress import counted
 
 MOST_PARTNERS = 4
@@ -76,7 +77,7 @@ def effects_in(fit: RegressionFit, name: str) -> Effects:
     effects = tuple(c for c in fit.coefficients if c.column and c.column.term == (name,))
     if any(c.state is State.SET_ASIDE for c in effects):
         # Without one of its levels, the rest of a predictor would be measured against a different reference.
-        return tuple(Coefficient(c.term, c.equation, c.column, State.SET_ASIDE, *[math.nan] * 6) for c in effects)
+        return tuple(Coefficient(c.term, c.equation, c.column, State.SET_ASIDE) for c in effects)
     # Balanced groups differ by nothing, and the sign of the rounding must not pass for a flip.
     return tuple(replace(c, estimate=0.0) if abs(c.statistic) < _ROUNDING else c for c in effects)
 

@@ -9,7 +9,8 @@ from scipy.special import chdtrc
 from core.arrays import Floats, Ints
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import AUC, BRIER, ERROR, LOG_LOSS, Counted, Loss, Metric, expected_cost
+from core.evaluation.metric_kinds import Counted, Loss, Metric
+from core.evaluation.metrics import AUC, BRIER, ERROR, LOG_LOSS, expected_cost
 from core.evaluation.scores import Ranking, rank
 from core.evaluation.uncertainty import mean_with_error, two_sided
 

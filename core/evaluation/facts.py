@@ -5,7 +5,8 @@ from typing import Any
 
 from core.analysis import Analysis, Rows
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import ACCURACY, AUC, ERROR, METRICS, Metric, Ranked, applicable
+from core.evaluation.metric_kinds import Metric, Ranked
+from core.evaluation.metrics import ACCURACY, AUC, ERROR, METRICS, applicable
 from core.parallel import map_items
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from core.arrays import Floats
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
-from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Counted, expected_cost
+from core.evaluation.metric_kinds import Counted
+from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, expected_cost
 from core.evaluation.scores import rank
 from core.evaluation.splits import Fold, stratified_folds
 from core.parallel import map_items

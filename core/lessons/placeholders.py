@@ -16,7 +16,8 @@ from core.blocks import Table, as_cell, flatten
 from core.cases import current_case, set_case, training_ranges
 from core.data.dataset import Kind
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import METRICS, Metric
+from core.evaluation.metric_kinds import Metric
+from core.evaluation.metrics import METRICS
 from core.evaluation.splits import Judge
 from core.lessons.questions import read_number
 from core.methods import find_method

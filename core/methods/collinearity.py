@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import wording
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.encoding import Encoding
 from core.fixes import drop_predictor
 from core.methods.triangles import cholesky, correlations
@@ -50,9 +50,9 @@ class Redundancy:
         return warning(text, *map(drop_predictor, list(idle)[:3]))
 
 
-def find_constant(squares: Floats, means: Floats, total: float) -> Ints:
-    """The columns whose centred sums of squares are no more than the rounding of their values."""
-    return np.flatnonzero(np.sqrt(np.maximum(squares, 0) / total) <= _ROUNDING * np.abs(means))
+def is_constant(squares: Floats, means: Floats, total: Floats | float) -> Bools:
+    """Whether each column's centred sum of squares is no more than the rounding of its values."""
+    return np.sqrt(np.maximum(squares, 0) / total) <= _ROUNDING * np.abs(means)
 
 
 def find_redundant(scatter: Floats, means: Floats, total: float) -> Redundancy:
@@ -60,9 +60,9 @@ def find_redundant(scatter: Floats, means: Floats, total: float) -> Redundancy:
 
     The test is on correlations, so units do not matter, and it allows for the digits that a large offset costs.
     """
-    width = len(means)
-    aside: dict[int, tuple[int, ...]] = {int(c): () for c in find_constant(scatter.diagonal(), means, total)}
-    varying = np.array([column for column in range(width) if column not in aside], dtype=np.intp)
+    constant = is_constant(scatter.diagonal(), means, total)
+    aside: dict[int, tuple[int, ...]] = {int(column): () for column in np.flatnonzero(constant)}
+    varying = np.flatnonzero(~constant)
     correlation, norms = correlations(scatter, varying)
     noise = _LEAST_SHARE + (_ROUNDING * means[varying] * np.sqrt(total) / norms) ** 2
     if _clearly_independent(correlation, noise):

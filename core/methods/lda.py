@@ -46,12 +46,11 @@ class LinearDiscriminant(GaussianFit):
     def describe(self) -> Iterator[Block]:
         if not self.separation.size:
             yield Text("The classes have the same means, so LDA can only predict from the priors.", "lead")
-            yield Row([self.priors_table(), self.means_table()], (2, 3))
         else:
             yield Text(self._meaning(), "lead")
             axes: list[Block] = [self._first_axis_figure(), self._axes_table()]
             yield from [Row(axes, (1, 1))] if self.separation.size <= 2 else axes
-            yield Row([self.priors_table(), self.means_table()], (2, 3))
+        yield Row([self.priors_table(), self.means_table()], (2, 3))
         yield from self.covariance_tables(["Pooled covariance"])
 
     def facts(self) -> dict[str, Any]:

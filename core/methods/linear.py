@@ -11,9 +11,9 @@ from core.design import Design
 from core.fixes import use_method
 from core.frozen import Settings
 from core.methods.contract import Fit, Method
+from core.methods.regression.assembly import assemble, covariance_at, independent_objective, unconverged_note
 from core.methods.regression.fit import RegressionFit
 from core.methods.regression.likelihoods import Derivatives, Likelihood
-from core.methods.regression.maximum_likelihood import assemble, covariance_at, independent_objective, unconverged_note
 from core.methods.regression.newton import Solution, invert
 from core.methods.regression.rows import Block, cross_product, products
 from core.methods.regression.scales import IDENTITY
@@ -53,9 +53,8 @@ class LinearFit(RegressionFit):
         """R's, for normal errors, with their variance as one more parameter."""
         if self.parameters.covariance is None:
             return math.nan
-        return self.cases * (math.log(2 * math.pi * self.deviance / self.cases) + 1) + price * (
-            self.parameter_count + 1
-        )
+        minus_twice_log_likelihood = self.cases * (math.log(2 * math.pi * self.deviance / self.cases) + 1)
+        return minus_twice_log_likelihood + price * (self.parameter_count + 1)
 
     def statistics(self) -> dict[str, float]:
         from scipy.special import fdtrc

@@ -11,7 +11,7 @@ from core.arrays import Bools, Floats
 from core.design import Design, gather
 from core.fixes import drop_predictor
 from core.lazy import cached_property
-from core.methods.collinearity import find_constant
+from core.methods.collinearity import is_constant
 from core.notes import Refusal
 from core.parallel import BLOCK_CELLS, CORES, map_items
 from core.progress import checkpoint
@@ -49,7 +49,7 @@ class Moments:
     @cached_property
     def flat(self) -> Bools:
         """Whether a column takes one value in a class, to within the rounding of that value."""
-        return np.array([_constant(*of_class) for of_class in zip(self.spread, self.means, self.counts, strict=True)])
+        return is_constant(self.spread, self.means, self.counts[:, None])
 
     def scatter(self, code: int) -> Floats:
         return self.products[code] - np.outer(self.sums[code], self._offsets[code])
@@ -77,17 +77,11 @@ class Moments:
     def total_variances(self) -> Floats:
         """Each column's variance over all rows, and zero for a constant."""
         total, spread = self.counts.sum(), self.spread.sum(axis=0) + (self._between**2).sum(axis=0)
-        return np.where(_constant(spread, self.means[0], total), 0, spread) / (total - 1 if total > 1 else total)
+        return np.where(is_constant(spread, self.means[0], total), 0, spread) / (total - 1 if total > 1 else total)
 
     def is_accurate(self, squares: Floats) -> bool:
         """Whether enough digits are left, given the sums of squares that the spread was taken from."""
         return bool((squares <= _MOST_CANCELLATION * self.spread).all())
-
-
-def _constant(spread: Floats, means: Floats, count: float) -> Bools:
-    constant = np.zeros(len(means), dtype=bool)
-    constant[find_constant(spread, means, count)] = True
-    return constant
 
 
 def class_moments(design: Design, detail: Detail) -> Moments:

@@ -8,9 +8,7 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import (
-    Metric,
-)
+from core.evaluation.metric_kinds import Metric
 from core.evaluation.splits import Judge, judge_on
 from core.figures import Axis, Color, Figure, Layer, Line, Points, Rule, level_axis
 from core.forms import Form

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.data.dataset import Column
+from core.diagnostics.k_sweep import cross_validate_ks
 from core.evaluation.splits import Judge
-from core.results.model.choose_k import cross_validate_ks
 from tests.benchmarks import peers
 from tests.benchmarks.data import Sample
 from tests.benchmarks.findings import Finding, disagreement, faster, size

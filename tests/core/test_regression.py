@@ -14,7 +14,7 @@ from core.analysis import Analysis
 from core.data.dataset import Column, Dataset
 from core.evaluation.splits import Judge, stratified_folds
 from core.methods.regression import newton
-from core.methods.regression.fit import State
+from core.methods.regression.parameters import State
 from core.notes import Refusal
 from core.response import Response
 from core.samples import sample_data

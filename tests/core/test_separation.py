@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 
 from core.analysis import Analysis
 from core.data.dataset import Column, Dataset
-from core.methods.regression.fit import State
+from core.methods.regression.parameters import State
 from core.response import Response
 from tests.helpers import analyse, table
 

@@ -144,7 +144,6 @@ def _by_locality(queries: Floats) -> Ints:
     for column in leading.T:
         sample = np.sort(column[:: len(column) // 500 + 1])
         low, high = sample[len(sample) // 100], sample[-1 - len(sample) // 100]
-        cells = cells * np.uint16(bins - 1) + ((column.clip(low, high) - low) / (high - low or 1) * (bins - 2)).astype(
-            np.uint16
-        )
+        places = (column.clip(low, high) - low) / (high - low or 1) * (bins - 2)
+        cells = cells * np.uint16(bins - 1) + places.astype(np.uint16)
     return np.argsort(cells, kind="stable")

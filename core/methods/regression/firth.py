@@ -8,18 +8,13 @@ import numpy as np
 from core.arrays import Floats
 from core.design import Design
 from core.methods.contract import Fit
+from core.methods.regression.assembly import assemble, covariance_at, independent_objective, unconverged_note
 from core.methods.regression.fit import RegressionFit
 from core.methods.regression.likelihoods import LINKS, Binary
-from core.methods.regression.maximum_likelihood import (
-    assemble,
-    covariance_at,
-    independent_objective,
-    starting_point,
-    unconverged_note,
-)
 from core.methods.regression.newton import invert, minimise
 from core.methods.regression.objective import Evaluation, Objective
 from core.methods.regression.rows import Block, cross_product, products
+from core.methods.regression.starts import starting_point
 
 
 class _Penalised(Objective):

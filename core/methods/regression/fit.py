@@ -3,90 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Floats, Ints
 from core.blocks import Block
-from core.encoding import DesignColumn
 from core.lazy import cached_property
 from core.methods.contract import Fit
+from core.methods.regression.parameters import INTERCEPT, Coefficient, Equations, Parameters, State
 from core.methods.regression.scales import CUMULATIVE, SOFTMAX, Scale
 from core.parallel import map_blocks
 
-INTERCEPT = "(Intercept)"
 TIE = 1e-4  # A separating direction is 1 or more from zero in the rows that it separates, and within this in the rest.
-
-
-class State(StrEnum):
-    ESTIMATED = "estimated"
-    UNBOUNDED = "unbounded"
-    SET_ASIDE = "set aside"
-
-
-@dataclass(frozen=True)
-class Coefficient:
-    """A number that means nothing is NaN."""
-
-    term: str
-    equation: str  # The class whose equation it is in, for a multinomial fit; otherwise empty.
-    column: DesignColumn | None  # None for an intercept or a cut point.
-    state: State
-    estimate: float
-    std_error: float
-    statistic: float  # z or t.
-    p_value: float
-    low: float  # The 95% Wald interval.
-    high: float
-
-
-@dataclass(frozen=True, eq=False)
-class Equations:
-    """Equation e is `at_centre[e] + (x - centre) @ slopes[:, e]`. Only a column with a large offset has a centre."""
-
-    centre: Floats
-    at_centre: Floats
-    slopes: Floats  # Indexed [design column, equation]; zero for a column that is set aside.
-
-    @property
-    def intercepts(self) -> Floats:
-        return self.at_centre - self.centre @ self.slopes
-
-    def __call__(self, x: Floats) -> Floats:
-        return (self.slopes.T @ (x - self.centre if self.centre.any() else x).T).T + self.at_centre
-
-
-@dataclass(frozen=True, eq=False)
-class Parameters:
-    """The fitted parameters, in the order of the coefficient table, with intercepts and cuts taken at the centre."""
-
-    columns: Ints  # The design column that each multiplies, or -1 for an intercept or cut.
-    equations: Ints  # The equation that each is in, or -1 for a slope that they all share.
-    values: Floats
-    covariance: Floats | None  # None where standard errors would mean nothing.
-    unbounded: Bools  # These are about the coefficients as shown, with intercepts and cuts at zero.
-    # Under separation: columns that span the changes to `values` which the data leave open.
-    undetermined: Floats | None = None
-
-    def moved(self, offset: Floats) -> tuple[Floats, Floats | None]:
-        """The values and covariance that the parameters would have if the centre moved by `offset`."""
-        shift, constants = intercept_shift(offset, self.columns, self.equations), self.columns < 0
-        values = self.values.copy()
-        values[constants] = shift @ values
-        if self.covariance is None:
-            return values, None
-        covariance = self.covariance.copy()
-        covariance[constants] = shift @ covariance
-        covariance[:, constants] = covariance @ shift.T
-        return values, covariance
-
-
-def intercept_shift(offset: Floats, columns: Ints, equations: Ints) -> Floats:
-    """The matrix that takes parameters to their intercepts or cuts at a centre moved by `offset`."""
-    factors = np.append(offset, 1.0)[columns]
-    return np.where(equations < 0, -factors, factors * (equations[columns < 0, None] == equations))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -207,19 +136,6 @@ class RegressionFit(Fit):
     # Coefficients.
 
     @cached_property
-    def _at_zero(self) -> tuple[Floats, Floats | None]:
-        unbounded = self.parameters.unbounded
-        values, covariance = self.parameters.moved(-self.equations.centre)
-        if covariance is not None:
-            covariance[unbounded] = covariance[:, unbounded] = np.nan
-        return values, covariance
-
-    @property
-    def covariance(self) -> Floats | None:
-        """Of the coefficients that are not set aside, in their order. NaN for the unbounded ones."""
-        return self._at_zero[1]
-
-    @cached_property
     def critical_value(self) -> float:
         """How many standard errors make half of a 95% interval."""
         from scipy.special import stdtrit
@@ -231,9 +147,10 @@ class RegressionFit(Fit):
         from scipy.special import stdtr
 
         parameters = self.parameters
-        values, covariance = self._at_zero
+        values, covariance = parameters.moved(-self.equations.centre)
         estimates = np.where(parameters.unbounded, np.nan, values)
-        errors = np.full(len(values), np.nan) if covariance is None else np.sqrt(covariance.diagonal())
+        variances = np.nan if covariance is None else covariance.diagonal()
+        errors = np.sqrt(np.where(parameters.unbounded, np.nan, variances))
         statistics = estimates / errors
         reach = self.critical_value * errors
         p_values = 2 * stdtr(self.test_df, -np.abs(statistics))
@@ -246,7 +163,7 @@ class RegressionFit(Fit):
             term = source.name if source else self._constant_name(equation)
             owner = self.classes[equation if self.scale is SOFTMAX else self.event] if self.names_equations else ""
             if (index := position.get((equation, column))) is None:
-                return Coefficient(term, owner, source, State.SET_ASIDE, *[math.nan] * 6)
+                return Coefficient(term, owner, source, State.SET_ASIDE)
             state = State.UNBOUNDED if parameters.unbounded[index] else State.ESTIMATED
             return Coefficient(term, owner, source, state, *numbers[index].tolist())
 

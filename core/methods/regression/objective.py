@@ -7,8 +7,8 @@ import numpy as np
 from core import limits
 from core.arrays import Floats, Ints
 from core.lazy import cached_property
-from core.methods.regression.fit import Equations
 from core.methods.regression.likelihoods import Likelihood
+from core.methods.regression.parameters import Equations
 from core.methods.regression.rows import Block, Rows
 
 _COSTLY = 3e6  # Multiplications in a Hessian, past which it pays to reuse an old one.

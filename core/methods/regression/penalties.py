@@ -12,9 +12,10 @@ from core.design import Design
 from core.evaluation.splits import Fold, stratified_folds
 from core.fixes import set_option
 from core.frozen import Settings
+from core.methods.regression.assembly import assemble, unconverged_note
 from core.methods.regression.fit import RegressionFit
 from core.methods.regression.likelihoods import Likelihood
-from core.methods.regression.maximum_likelihood import assemble, likelihood_of, unconverged_note
+from core.methods.regression.maximum_likelihood import likelihood_of
 from core.methods.regression.newton import Solution
 from core.methods.regression.objective import Objective
 from core.methods.regression.penalty_solver import PenalisedProblem
@@ -28,8 +29,8 @@ _FOLDS = 5
 _SEED = 0
 _ENOUGH_TO_JUDGE = 5_000  # Held-out cases of the rarest class. More folds than give this would change little.
 _PATIENCE = 5  # Weaker penalties that are tried after the best so far.
-_ALONG_A_PATH = 1e-5
-_FINAL = 1e-16
+_PATH_TOLERANCE = 1e-5
+_FINAL_TOLERANCE = 1e-16
 
 PENALTY = Choice(
     "penalty",
@@ -62,10 +63,9 @@ def fit_penalised(design: Design, likelihood: Likelihood, settings: Settings) ->
     chosen = strength is None
     if chosen:
         strength = best_strength(validated_losses(design, problem, strengths_for(problem)))
-    point = _centred(problem, problem.solve(strength, _FINAL))
-    solution = Solution(
-        point, problem.objective.evaluate(point, False).loss, None, problem.converged, problem.iterations
-    )
+    point = _centred(problem, problem.solve(strength, _FINAL_TOLERANCE))
+    loss = problem.objective.evaluate(point, False).loss
+    solution = Solution(point, loss, None, problem.converged, problem.iterations)
     notes = problem.redundancy.notes(design.encoding)
     if not problem.converged:
         notes += (unconverged_note(design, problem.objective, solution),)
@@ -98,14 +98,13 @@ def _centred(problem: PenalisedProblem, point: Floats) -> Floats:
 def strengths_for(problem: PenalisedProblem) -> list[float]:
     """From one that leaves next to no slope down to one that hardly matters, evenly on a log scale."""
     top = max(problem.strongest_useful(), 1e-4)
-    return np.geomspace(
-        top if problem.lasso else top * 1000, top * (1e-2 if problem.wide else 1e-4), _STRENGTHS
-    ).tolist()
+    strongest, weakest = top if problem.lasso else top * 1000, top * (1e-2 if problem.wide else 1e-4)
+    return np.geomspace(strongest, weakest, _STRENGTHS).tolist()
 
 
 def slope_path(problem: PenalisedProblem, strengths: list[float]) -> Floats:
     """The standardised slopes, indexed [strength, equation, column in use]."""
-    points = (_centred(problem, problem.solve(s, _ALONG_A_PATH)) for s in counted(strengths, "Tracing the slopes"))
+    points = (_centred(problem, problem.solve(s, _PATH_TOLERANCE)) for s in counted(strengths, "Tracing the slopes"))
     return np.array([problem.objective.likelihood.unpack(point)[:, 1:] for point in points])
 
 
@@ -146,11 +145,10 @@ def validated_losses(design: Design, problem: PenalisedProblem, strengths: list[
             )
         inner, held = PenalisedProblem(training, problem.objective.likelihood, problem.lasso), training.removed
         assert held is not None
-        rows = replace(inner.objective.rows, x=held.x, y=held.y, weights=held.weights, present=None)
-        trials.append((inner, inner.objective.on(rows)))
+        trials.append((inner, inner.objective.on(inner.objective.rows.reading(held))))
     sizes = np.array([fold.weights.sum() for fold in folds])
     for strength in counted(strengths, "Choosing the strength"):
-        losses = [judge.evaluate(inner.solve(strength, _ALONG_A_PATH), False).loss for inner, judge in trials]
+        losses = [judge.evaluate(inner.solve(strength, _PATH_TOLERANCE), False).loss for inner, judge in trials]
         deviances = 2 * np.array(losses) / sizes
         mean = float(deviances @ sizes / sizes.sum())
         variance = (deviances - mean) ** 2 @ sizes / sizes.sum() / (len(sizes) - 1) if len(sizes) > 1 else math.nan

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.design import Design
-from core.methods.collinearity import Redundancy, find_constant
+from core.methods.collinearity import Redundancy, is_constant
 from core.methods.regression.likelihoods import Likelihood
 from core.methods.regression.objective import Evaluation, Objective
 from core.methods.regression.rows import Block, Rows
@@ -152,7 +152,7 @@ def _standardised(design: Design) -> tuple[Rows, Redundancy]:
 
     first, second = rows.total(sums, rows.width)
     squares = np.maximum(second - first**2 / design.total, 0)
-    constant = find_constant(squares, first / design.total + rows.centre, design.total)
-    kept = np.setdiff1d(rows.columns, constant)
+    constant = is_constant(squares, first / design.total + rows.centre, design.total)
+    kept = np.flatnonzero(~constant)
     standard = replace(rows, spread=np.sqrt(squares / design.total)).using(kept)
-    return standard, Redundancy(kept, dict.fromkeys(constant.tolist(), ()))
+    return standard, Redundancy(kept, dict.fromkeys(np.flatnonzero(constant).tolist(), ()))

@@ -79,6 +79,10 @@ class Rows:
             self, columns=self.columns[positions], centre=self.centre[positions], spread=self.spread[positions]
         )
 
+    def reading(self, design: Design) -> "Rows":
+        """Another design's rows, with these columns, centres and spreads."""
+        return replace(self, x=design.x, y=design.y, weights=design.weights, present=None)
+
     def take(self, positions: Ints, weights: Floats) -> "Rows":
         """A copy of a few rows, with new weights."""
         certain = None if self.certain is None else self.certain[:, positions]
@@ -89,7 +93,7 @@ class Rows:
         """That many rows from all over the table, or else all of it."""
         if 2 * count > len(self):
             return self
-        positions = _scatter(len(self), self.present, count)
+        positions = _spaced_rows(len(self), self.present, count)
         return self.take(positions, self.weights[positions])
 
     def balanced_sample(self, count: int) -> "Rows":
@@ -98,10 +102,9 @@ class Rows:
         if self.present is not None:
             labels[self.weights == 0] = -1
         classes = int(labels.max()) + 1
-        members = [np.flatnonzero(labels == code) for code in range(classes)]
-        chosen = [_scatter(0, rows, count // classes) for rows in members if len(rows)]
-        sizes = [len(rows) for rows in members if len(rows)]
-        weights = [self.weights[rows] * size / len(rows) for rows, size in zip(chosen, sizes, strict=True)]
+        members = [rows for code in range(classes) if (rows := np.flatnonzero(labels == code)).size]
+        chosen = [rows[_spaced(len(rows), count // classes)] for rows in members]
+        weights = [self.weights[some] * len(rows) / len(some) for some, rows in zip(chosen, members, strict=True)]
         return self.take(np.concatenate(chosen), np.concatenate(weights))
 
     def block(self, span: slice) -> Block:
@@ -199,19 +202,21 @@ def _dense_cross_product(z: Floats, weights: Floats) -> Floats:
     return np.dot(scaled, scaled.T)
 
 
-def _scatter(length: int, among: Ints | None, count: int) -> Ints:
+def _spaced_rows(length: int, present: Ints | None, count: int) -> Ints:
+    return _spaced(length, count) if present is None else present[_spaced(len(present), count)]
+
+
+def _spaced(length: int, count: int) -> Ints:
     """One row from each of `count` equal stretches, at an irregular place so that no cycle in the data is missed."""
-    length = length if among is None else len(among)
     if length <= count:
-        return np.arange(length) if among is None else among
+        return np.arange(length)
     steps = np.arange(count)
     edges = np.arange(count + 1) * length // count
-    positions = edges[:-1] + (np.diff(edges) * (steps * steps * 0.6180339887498949 % 1)).astype(np.intp)
-    return positions if among is None else among[positions]
+    return edges[:-1] + (np.diff(edges) * (steps * steps * 0.6180339887498949 % 1)).astype(np.intp)
 
 
 def _centre_and_spread(x: Floats, present: Ints | None) -> tuple[Floats, Floats]:
-    sample = np.sort(gather(x, _scatter(len(x), present, _TYPICAL_ROWS)), axis=1)
+    sample = np.sort(gather(x, _spaced_rows(len(x), present, _TYPICAL_ROWS)), axis=1)
     count = sample.shape[1]
     middle = sample[:, count // 2]
     distances = np.sort(np.abs(sample - middle[:, None]), axis=1)

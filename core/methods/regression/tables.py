@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from core import wording
 from core.blocks import Cell, Table, cell
-from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import Coefficient, State
 from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
 
 _STATE_TIPS = {

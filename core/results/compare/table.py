@@ -10,17 +10,8 @@ from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.comparison import Comparison, Entrant, compare
 from core.evaluation.differences import Difference, best_of, difference, fold_count, spread, testable
-from core.evaluation.metrics import (
-    AUC,
-    BALANCED_ACCURACY,
-    BRIER,
-    ERROR,
-    SENSITIVITY,
-    SPECIFICITY,
-    Loss,
-    Metric,
-    applicable,
-)
+from core.evaluation.metric_kinds import Loss, Metric
+from core.evaluation.metrics import AUC, BALANCED_ACCURACY, BRIER, ERROR, SENSITIVITY, SPECIFICITY, applicable
 from core.evaluation.uncertainty import SIGNIFICANT
 from core.forms import Form
 from core.notes import Refusal

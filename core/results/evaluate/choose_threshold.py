@@ -7,18 +7,19 @@ import numpy as np
 from core import wording
 from core.analysis import Analysis
 from core.arrays import Floats
-from core.blocks import Block, Cell, Controls, Field, Row, Table, Text, cell
+from core.blocks import Block, Cell, Controls, Field, Row, Table, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
-from core.evaluation.metrics import ERROR, FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, Counted, expected_cost
+from core.evaluation.metric_kinds import Counted
+from core.evaluation.metrics import ERROR, FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY, expected_cost
 from core.evaluation.thresholds import GOALS, LEAST_COST, Goal, break_even, choose_threshold, tried_on_others
 from core.figures import Axis, Figure, Layer, Line, Points, Rule, Span, series_color
 from core.forms import Form
 from core.notes import Action, Edit, warning
 from core.options import Choice, Flag, Number
 from core.plotting.thresholds import UNIT, set_threshold
-from core.project import Project
 from core.results.contract import Tab, result, two_classes
+from core.results.evaluate.costs import two_class_costs
 from core.results.judging import THRESHOLDS, drawn_classes, judged_on, threshold_rules, training_caution
 
 _GOAL = Choice("goal", "Choose by", LEAST_COST.id, tuple(GOALS), tuple(goal.label for goal in GOALS.values()))
@@ -29,7 +30,6 @@ _ENRICHED = Flag(
     help="Give the event's true rate in the population. Probabilities, error, precision and cost then follow it.",
 )
 _LEAST_PERCENT = 0.0001
-_MOST_CLASSES_SIDE_BY_SIDE = 3
 
 
 @result("choose-threshold", "Choose a threshold", Tab.EVALUATE, 40, applies=two_classes)
@@ -43,7 +43,7 @@ def choose(analysis: Analysis) -> Iterator[Block]:
         form.add(field)
     yield form.controls()
     if goal is LEAST_COST:
-        yield _two_class_costs(assessment)
+        yield two_class_costs(assessment)
     drawn_classes(assessment)
     threshold = choose_threshold(assessment, goal, target)
     figure = _goal_figure(assessment, goal, target, threshold)
@@ -75,33 +75,6 @@ def _population_fields(assessment: Assessment) -> Iterator[Field]:
     if population is not None:
         rate = Number("population", f"Population rate of {event} (%)", 1, _LEAST_PERCENT, 100 - _LEAST_PERCENT)
         yield Field(rate, round(100 * float(population[assessment.event]), 10), edit)
-
-
-def _cost_field(assessment: Assessment, predicted: int, truth: int, label: str) -> Field:
-    pair = assessment.classes[predicted], assessment.classes[truth]
-    usual = float(predicted != truth)
-
-    def edit(cost: float) -> Edit:
-        def apply(project: Project) -> Project:
-            kept = tuple(entry for entry in project.decision.costs if entry[:2] != pair)
-            return project.with_decision(costs=kept if cost == usual else (*kept, (*pair, float(cost))))
-
-        return apply
-
-    explanation = f"The cost of predicting {pair[0]} when the truth is {pair[1]}. A gain is a negative cost."
-    option = Number(f"cost {predicted} {truth}", label, usual, -1e12, 1e12, help=explanation)
-    return Field(option, float(assessment.decision.cost_matrix(assessment.classes)[predicted, truth]), edit)
-
-
-def _two_class_costs(assessment: Assessment) -> Controls:
-    event, other = assessment.event, 1 - assessment.event
-    cells = (
-        (other, event, "Cost of a miss"),
-        (event, other, "False alarm"),
-        (event, event, "Catch"),
-        (other, other, "Correct pass"),
-    )
-    return Controls([_cost_field(assessment, *entry) for entry in cells])
 
 
 def _goal_figure(assessment: Assessment, goal: Goal, target: float, threshold: float | None) -> Figure:
@@ -156,40 +129,3 @@ def _outcomes(assessment: Assessment, goal: Goal, target: float, threshold: floa
         "of those rows gets the threshold that the other parts choose."
     )
     return Table("", ["", *headers], [thresholds, *body], caption=caption)
-
-
-@result("costs", "Costs", Tab.EVALUATE, 40, applies=lambda analysis: not two_classes(analysis))
-def costs(analysis: Analysis) -> Iterator[Block]:
-    assessment, form = Assessment(analysis), Form(analysis, "costs")
-    classes = assessment.classes
-    yield Text("Say what each mistake costs, and every case gets the class whose expected cost is least.", "lead")
-    truths = list(range(len(classes)))
-    if len(classes) > _MOST_CLASSES_SIDE_BY_SIDE:
-        truths = [classes.index(form.ask(Choice("truth", "True class", classes[0], classes)))]
-        yield form.controls()
-    yield Row([_cost_column(assessment, truth) for truth in truths])
-    if assessment.decision.costs:
-        yield Controls([Action("Count every mistake as 1", lambda project: project.with_decision(costs=()))])
-    yield _cost_table(assessment)
-    yield from training_caution(analysis)
-
-
-def _cost_column(assessment: Assessment, truth: int) -> list[Block]:
-    fields = [_cost_field(assessment, code, truth, name) for code, name in enumerate(assessment.classes)]
-    return [Text(f"If truly {assessment.classes[truth]}, the cost of predicting"), Controls(fields, column=True)]
-
-
-def _cost_table(assessment: Assessment) -> Table:
-    analysis, metrics = assessment.analysis, (expected_cost(assessment), ERROR)
-    likeliest = Assessment(Analysis(analysis.project.with_decision(costs=()), analysis.cache, analysis.model))
-    rules = {
-        "The least expected cost": assessment,
-        "The likeliest class": likeliest,
-        **assessment.guesses,
-    }
-    body = [
-        [Cell(rule, strong=on is assessment), *(cell(metric.value(on), metric.form) for metric in metrics)]
-        for rule, on in rules.items()
-    ]
-    headers = [metric.heading for metric in metrics]
-    return Table("", ["Predict", *headers], body, caption=judged_on(assessment))

@@ -8,17 +8,8 @@ from core.analysis import Analysis
 from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment
-from core.evaluation.metrics import (
-    AUC,
-    ERROR,
-    F1,
-    METRICS,
-    PRECISION,
-    SENSITIVITY,
-    SPECIFICITY,
-    Metric,
-    applicable,
-)
+from core.evaluation.metric_kinds import Metric
+from core.evaluation.metrics import AUC, ERROR, F1, METRICS, PRECISION, SENSITIVITY, SPECIFICITY, applicable
 from core.figures import class_color
 from core.results.contract import Tab, result
 from core.results.judging import judged_on, training_caution

@@ -13,7 +13,8 @@ from core.design import Design
 from core.figures import Axis, Figure, Line, Points, Rule, Stroke, log_axis, separate_strokes
 from core.forms import Form
 from core.methods.regression import tables
-from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import Coefficient, State
 from core.methods.screening import is_indicator
 from core.notes import Action, Edit
 from core.parallel import map_items

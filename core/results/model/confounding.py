@@ -18,7 +18,8 @@ from core.evaluation.uncertainty import SIGNIFICANT
 from core.figures import Axis, Boxes, Figure, level_axis, series_color
 from core.forms import Form
 from core.frozen import NO_SETTINGS
-from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import Coefficient, State
 from core.methods.regression.scales import SOFTMAX
 from core.methods.regression.tables import modelled, odds_ratio
 from core.notes import Incomplete, Note

@@ -6,7 +6,8 @@ from itertools import groupby
 from core import wording
 from core.encoding import Variable
 from core.evaluation.uncertainty import SIGNIFICANT
-from core.methods.regression.fit import Coefficient, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import Coefficient, State
 from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
 from core.methods.regression.tables import odds_ratio
 

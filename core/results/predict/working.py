@@ -14,7 +14,8 @@ from core.cases import Case
 from core.forms import Form
 from core.methods.generative.fit import GenerativeFit
 from core.methods.lda import LinearDiscriminant
-from core.methods.regression.fit import INTERCEPT, RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import INTERCEPT, State
 from core.methods.regression.scales import CUMULATIVE, LOGIT, SOFTMAX, Scale
 from core.notes import Note
 from core.options import Choice

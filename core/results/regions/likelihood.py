@@ -12,7 +12,8 @@ from core.blocks import Block, Cell, Row, Table, cell
 from core.cases import training_ranges
 from core.figures import Axis, Band, Figure, Handle, Layer, Line, Points, Span
 from core.forms import Form
-from core.methods.regression.fit import RegressionFit, State
+from core.methods.regression.fit import RegressionFit
+from core.methods.regression.parameters import State
 from core.methods.regression.scales import logistic
 from core.notes import Action, Edit, Incomplete
 from core.options import Number
