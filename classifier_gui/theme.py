@@ -14,7 +14,7 @@ from assets import asset
 from core.export import paper
 
 GAP = 8
-PRESENTATION_SCALE = 1.35
+SCROLL_BAR_WIDTH = 10
 _TYPE_SIZES = {"tiny": 11, "small": 12, "body": 13, "lead": 14, "heading": 17, "title": 28}
 
 
@@ -35,6 +35,7 @@ class Theme:
     warning_tint: str
     error: str
     error_tint: str
+    dark: bool = False
     scale: float = 1.0  # Of type, lines and markers.
 
     def color(self, name: str, opacity: float = 1.0) -> QColor:
@@ -56,6 +57,7 @@ class Theme:
 
 LIGHT = Theme(
     **paper.COLORS,
+    dark=False,
     scale=1.0,
     hover="#eceef2",
     outline="#cdd1da",
@@ -81,6 +83,7 @@ DARK = Theme(
     warning_tint="#3a3020",
     error="#ff8d85",
     error_tint="#42262a",
+    dark=True,
 )
 
 
@@ -144,9 +147,11 @@ def apply(theme: Theme) -> None:
         app.setStyle("Fusion")
     app.setFont(theme.font())
     app.setPalette(_palette(theme))
-    sizes = {name: theme.px(size) for name, size in {**_TYPE_SIZES, "box": 14}.items()}
+    sizes = {name: theme.px(size) for name, size in {**_TYPE_SIZES, "box": 14, "icon": 16, "tool": 18}.items()}
+    # Enlarged tabs stand closer, or they would not all fit.
+    sizes |= {"tab": max(_TYPE_SIZES["lead"], sizes["body"]), "tab_gap": 10 if theme.scale == 1 else 5}
     sheet = Template(asset("style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(theme), icons=asset("icons").as_posix(), **sizes))
+    app.setStyleSheet(sheet.substitute(asdict(theme), icons=asset("icons").as_posix(), bar=SCROLL_BAR_WIDTH, **sizes))
     themes.changed.emit()
 
 

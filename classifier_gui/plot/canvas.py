@@ -11,7 +11,8 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from classifier_gui.plot import layers
-from classifier_gui.plot.frame import AxisItem, Legend
+from classifier_gui.plot.axis import AxisItem
+from classifier_gui.plot.legend import Legend
 from classifier_gui.theme import Theme
 from classifier_gui.widgets.basic import discard
 from core.figures import Figure, Image, Layer, Span
@@ -95,15 +96,23 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             return
         self._framed = frame
         self.box.setRange(xRange=spans[0], yRange=spans[1])
-        self._axes["x"].describe(figure.x, theme, self.width() - theme.px(80))
-        self._axes["y"].describe(figure.y, theme, self.height() - theme.px(70))
-        self._legend.describe(listed, theme, self.width() - self._axes["y"].minimumWidth() - theme.px(RIGHT_MARGIN))
+        self._share_out_margins(figure, listed, theme)
         self.centralWidget.layout.activate()
         if figure.equal_scales and self.box.width() > 0 and self.box.height() > 0:
             sizes = (self.box.width(), self.box.height())
             unit = max((high - low) / size for (low, high), size in zip(spans, sizes, strict=True))
             x, y = ((sum(s) / 2 - unit * n / 2, sum(s) / 2 + unit * n / 2) for s, n in zip(spans, sizes, strict=True))
             self.box.setRange(xRange=x, yRange=y)
+
+    def _share_out_margins(self, figure: Figure, listed: list[Layer], theme: Theme) -> None:
+        """Each axis takes room from the other's length, so the upright one starts from a guess."""
+        x, y, guess = self._axes["x"], self._axes["y"], theme.px(70)
+        y.describe(figure.y, theme, self.height() - guess)
+        width = self.width() - y.minimumWidth() - theme.px(RIGHT_MARGIN)
+        x.describe(figure.x, theme, width, y.minimumWidth())
+        self._legend.describe(listed, theme, width)
+        if (taken := x.minimumHeight() + self._legend.minimumHeight()) > guess:
+            y.describe(figure.y, theme, self.height() - taken)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

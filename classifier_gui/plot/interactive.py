@@ -39,7 +39,10 @@ class InteractivePlot(Canvas):
 
     def present(self, figure: Figure) -> None:
         """Show the figure, without moving the axes under the user's hand."""
-        held = self._pressed is not None or self._zoom_timer.isActive()
+        same_axes = self.figure is not None and _plane_of(figure) == _plane_of(self.figure)
+        if not same_axes:
+            self._zoom_timer.stop()
+        held = same_axes and (self._pressed is not None or self._zoom_timer.isActive())
         self.show_figure(figure, theme.current(), keep_spans=held)
         self.setAccessibleName(figure.title or f"{figure.y.label} against {figure.x.label}")
         self._readout.hide()
@@ -212,5 +215,7 @@ class InteractivePlot(Canvas):
         self._zoom_timer.stop()
         if self.figure and self.figure.zoom and self._workspace.is_open:
             self._workspace.look(self.figure.zoom(self.spans))
-        else:
-            self._present_again()  # Another figure came while the axes were held.
+
+
+def _plane_of(figure: Figure) -> tuple[str, str, bool]:
+    return figure.x.label, figure.y.label, figure.zoom is not None

@@ -134,7 +134,7 @@ def _filled(item: QGraphicsPathItem | None, path: QPainterPath, fill: QBrush) ->
 @draw.register
 def _image(layer: Image, item: Any, theme: Theme) -> QGraphicsItem:
     item = item or _Picture()
-    item.set(_stronger(layer) if theme.color("surface").lightness() < 128 else layer)
+    item.set(_stronger(layer) if theme.dark else layer)
     return item
 
 

@@ -6,19 +6,22 @@ from collections import Counter
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton, QSlider
 
 from classifier_gui.feed import Feed
+from classifier_gui.plot import interactive
 from classifier_gui.widgets.basic import Veil
 from core.data.steps import Rename
 from core.progress import report
 from core.project import Project
+from core.samples import sample_data
 from core.storage.project_file import load_project
 from tests.gui.driver import LEFT
 from tests.gui.wander.pixels import check_pixels
+from tests.helpers import project_of
 
 
 def is_dimmed(part):
@@ -187,3 +190,17 @@ def test_a_drag_and_the_report_tab_leave_nothing_behind(app):
         app.open(None)
         counts.append(count())
     assert not counts[1] - counts[0]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda project: project.showing("regions", "likelihood"), lambda project: project.without_predictor("balance")],
+    ids=["another result", "other columns"],
+)
+def test_a_zoom_that_has_not_settled_is_not_passed_on_to_the_next_figure(app, monkeypatch, edit):
+    monkeypatch.setattr(interactive, "ZOOM_SETTLE_MS", 60_000)
+    app.open(project_of(sample_data("Default"), "default", ["balance", "income"]))
+    app.show("regions")
+    QTest.keyClick(app.plots()[0], Qt.Key.Key_Plus)
+    app.edit(edit)
+    check_pixels(app)

@@ -1,0 +1,73 @@
+"""Sets the names along the foot of a plot: level if they can be wrapped to fit, and otherwise at a slant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+
+KEEP_ENDS = Qt.TextElideMode.ElideMiddle  # A long name's end is often what tells it from the next.
+MOST_LINES = 3
+SLANT = math.radians(35)
+_FAR = 4000
+
+Tick = tuple[float, str]
+
+
+@dataclass(frozen=True)
+class Names:
+    ticks: Sequence[Tick] = ()
+    height: int = 0
+    slanted: bool = False
+
+    def paint(self, painter: QPainter, text: str, at: QPointF) -> None:
+        """Hang one name from a point."""
+        align = Qt.AlignmentFlag
+        painter.save()
+        painter.translate(at)
+        if self.slanted:
+            painter.rotate(-math.degrees(SLANT))
+            painter.drawText(QRectF(-_FAR, -_FAR / 2, _FAR, _FAR + 8), align.AlignRight | align.AlignVCenter, text)
+        else:
+            painter.drawText(QRectF(-_FAR, 0, 2 * _FAR, _FAR), align.AlignHCenter | align.AlignTop, text)
+        painter.restore()
+
+
+def thinned(ticks: Sequence[Tick], least_gap: float) -> list[Tick]:
+    kept = list(ticks[:1])
+    for tick in ticks[1:]:
+        if tick[0] - kept[-1][0] >= least_gap:
+            kept.append(tick)
+    return kept
+
+
+def set_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, start: float, longest: int) -> Names:
+    """`unit` is the pixels in one unit of the axis, and `start` the value at the canvas's left edge."""
+    line, space = metrics.height(), metrics.horizontalAdvance("  ")
+    if not all(float(value).is_integer() for value, _ in ticks):  # Numbers on a bent scale, so some can be left out.
+        return Names(thinned(ticks, (max(metrics.horizontalAdvance(text) for _, text in ticks) + space) / unit), line)
+    ticks = thinned(ticks, line / math.sin(SLANT) * 0.75 / unit)
+    room = min((b - a for (a, _), (b, _) in pairwise(ticks)), default=1) * unit - space
+    wrapped = [_wrap(text, metrics, room) for _, text in ticks]
+    if all(len(lines) <= MOST_LINES and max(map(metrics.horizontalAdvance, lines)) <= room for lines in wrapped):
+        ticks = [(value, "\n".join(lines)) for (value, _), lines in zip(ticks, wrapped, strict=True)]
+        return Names(ticks, line * max(map(len, wrapped), default=1))
+    ticks = [
+        (value, metrics.elidedText(text, KEEP_ENDS, min(longest, int((value - start) * unit / math.cos(SLANT)))))
+        for value, text in ticks
+    ]
+    widest = max(metrics.horizontalAdvance(text) for _, text in ticks)
+    return Names(ticks, round(widest * math.sin(SLANT)) + line, slanted=True)
+
+
+def _wrap(text: str, metrics: QFontMetrics, room: float) -> list[str]:
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if metrics.horizontalAdvance(longer := f"{lines[-1]} {word}") <= room:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return lines
