@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from classifier_gui import theme
-from classifier_gui.theme import GAP
+from classifier_gui.theme import GAP, SCROLL_BAR_WIDTH
 from classifier_gui.views.blocks import NoteView
 from classifier_gui.widgets.basic import STRETCH, button, column, discard, icon_button, row, scrolling
 from classifier_gui.workspace import Workspace
@@ -41,7 +41,6 @@ class NotesBar(QWidget):
         self.notes = sorted(notes, key=lambda note: _GRAVEST_FIRST[note.level])
         shown = self.notes if self._expanded else self.notes[:1]
         while len(self._views) > len(shown):
-            self._list.removeWidget(self._views[-1])
             discard(self._views.pop())
         while len(self._views) < len(shown):
             self._views.append(NoteView(self._workspace))
@@ -65,7 +64,7 @@ class NotesBar(QWidget):
 
     def _fit(self) -> None:
         buttons = sum(each.sizeHint().width() + GAP for each in (self._toggle, self._dismiss) if not each.isHidden())
-        width = self.width() - 4 * GAP - buttons
+        width = self.width() - 4 * GAP - buttons - SCROLL_BAR_WIDTH
         self._area.setFixedHeight(max(0, min(theme.current().px(MOST_HEIGHT), self._list.totalHeightForWidth(width))))
 
     def resizeEvent(self, event: object) -> None:

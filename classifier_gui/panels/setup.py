@@ -60,7 +60,7 @@ class SetupPanel(QWidget):
         )
         self.order = icon_button("sort-ascending", "Order the classes", partial(workspace.request, "order-classes"))
         self.models, self.predictors = ModelList(workspace), PredictorList(workspace)
-        self.options = ControlsView(workspace, as_column=True, narrow=True)
+        self.options = ControlsView(workspace, as_column=True)
         classes = row(self.classes, self.flip, self.order)
         classes.setStretch(0, 1)
         content = column(

@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from classifier_gui import theme
 from classifier_gui.lessons.panel import LessonPanel
 from classifier_gui.panels.setup import SetupPanel
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import STRETCH, column, holder, row, styled
+from classifier_gui.widgets.buttons import segment
 from classifier_gui.workspace import Workspace
 
 SETUP_WIDTH = 260
@@ -28,7 +29,8 @@ class SidePanel(QWidget):
         self.teaching, self._roomy = False, False
         self._chosen: QWidget = self.lesson
         self._segments = {
-            part: self._segment(name, part) for name, part in (("Lesson", self.lesson), ("Set-up", self.setup))
+            part: segment(name, partial(self._choose, part))
+            for name, part in (("Lesson", self.lesson), ("Set-up", self.setup))
         }
         self._switch = holder(row(*self._segments.values(), STRETCH, spacing=4, margin=(12, GAP // 2)), "top")
         parts = row(self.lesson, self.setup, spacing=0)
@@ -48,15 +50,7 @@ class SidePanel(QWidget):
             return px(LESSON_WIDTH + (SETUP_WIDTH if self._roomy else 0))
         return max(px(SETUP_WIDTH), min(px(320), window_width // 6))
 
-    def _segment(self, name: str, part: QWidget) -> QToolButton:
-        segment = styled(QToolButton(), "segment")
-        segment.setText(name)
-        segment.setCheckable(True)
-        segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        segment.clicked.connect(partial(self._choose, part))
-        return segment
-
-    def _choose(self, part: QWidget, _checked: bool = False) -> None:
+    def _choose(self, part: QWidget) -> None:
         self._chosen = part
         self._arrange()
 
@@ -74,6 +68,6 @@ class SidePanel(QWidget):
         self._switch.setVisible(self.teaching and not self._roomy)
         self.lesson.setVisible(self.teaching and (self._roomy or self._chosen is self.lesson))
         self.setup.setVisible(not self.teaching or self._roomy or self._chosen is self.setup)
-        for part, segment in self._segments.items():
-            segment.setChecked(part is self._chosen)
+        for part, switch in self._segments.items():
+            switch.setChecked(part is self._chosen)
         self._body.activate()  # Or the splitter would still leave room for a part that has just been hidden.

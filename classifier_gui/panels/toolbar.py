@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -97,9 +97,8 @@ class Toolbar(QWidget):
 
 
 def _tool(action: QAction) -> QToolButton:
-    tool = QToolButton()
+    tool = styled(QToolButton(), "tool")
     tool.setDefaultAction(action)
-    tool.setIconSize(QSize(18, 18))
     tool.setAccessibleName(action.iconText())
     tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return tool

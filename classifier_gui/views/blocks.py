@@ -34,7 +34,6 @@ from core.notes import Note
 
 LEAST_NOTE_WIDTH, NOTE_MARGINS, FIX_HEIGHT = 280, 52, 26
 LEAST_ROW_WIDTH = 520
-SCROLL_BAR_ROOM = 24
 _NOTE_ICONS = {"info": ("info", "muted"), "warning": ("warning", "warning"), "error": ("warning-circle", "error")}
 
 
@@ -53,7 +52,7 @@ class NoteView(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.note, self._placed_at = Note(""), 0
+        self.note = Note("")
         self._icon, self._text, self._fixes = QLabel(), label(wrap=True), Flow(GAP, 4)
         self._fix_holder = holder(self._fixes)
         self._body = row(self._text, self._fix_holder, spacing=4)
@@ -77,9 +76,7 @@ class NoteView(QFrame):
         self._place_fixes()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # Moving the fixes can bring a scroll bar, whose width would move them back, until the stack overflowed.
-        if abs(self.width() - self._placed_at) > theme.current().px(SCROLL_BAR_ROOM):
-            self._place_fixes()
+        self._place_fixes()
 
     def _show_icon(self) -> None:
         self._icon.setPixmap(theme.icon(*_NOTE_ICONS[self.note.level]).pixmap(theme.current().px(16)))
@@ -89,7 +86,6 @@ class NoteView(QFrame):
 
     def _place_fixes(self) -> None:
         """Beside the text if that makes the note no taller, and otherwise below."""
-        self._placed_at = self.width()
         buttons = self._fix_holder.findChildren(QPushButton)[-len(self.note.fixes) :]
         wanted = sum(each.sizeHint().width() + GAP for each in buttons)
         px = theme.current().px
@@ -177,7 +173,6 @@ class RowView(QWidget):
     def show_block(self, block: Row) -> None:
         stacks = block.stacks
         while len(self._places) > len(stacks):
-            self._layout.removeWidget(self._places[-1])
             discard(self._places.pop())
         while len(self._places) < len(stacks):
             self._places.append(BlockList(self._workspace))
@@ -195,9 +190,7 @@ class RowView(QWidget):
     def _turn(self) -> None:
         """Side by side, unless that would cut a table short. Figures can shrink."""
         has_table = any(isinstance(block, Table) for place in self._places for block in place.blocks)
-        stacked = self._layout.direction() == QBoxLayout.Direction.TopToBottom
-        # The margin keeps a scroll bar that comes or goes with the turn from turning it back.
-        beside = not has_table or self.width() >= theme.current().px(LEAST_ROW_WIDTH + SCROLL_BAR_ROOM * stacked)
+        beside = not has_table or self.width() >= theme.current().px(LEAST_ROW_WIDTH)
         direction = QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
         if direction != self._layout.direction():
             self._layout.setDirection(direction)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QSizePolicy, QWidget
 
 from classifier_gui import theme
+from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import ElidedLabel, Picker, button, column, discard, empty, literal, row, tooltip
 from classifier_gui.widgets.flow import Flow
 from classifier_gui.widgets.number import NumberBox, NumberSlider
@@ -17,6 +18,7 @@ from core.options import Choice, Flag, Number
 
 LABEL_WIDTH = 76
 MOST_LABEL_WIDTH = 200
+LEAST_SLIDER_WIDTH, LEAST_BOX_WIDTH = 100, 60
 
 
 class _Input(QWidget):
@@ -83,7 +85,6 @@ class _NumberInput(_Input):
         self._slider.dragging.connect(workspace.set_dragging)
         self._automatic.clicked.connect(self._toggle_automatic)
         self._automatic.setMinimumWidth(40)
-        self._slider.setMinimumWidth(24)  # Or in a narrow column it would cover the name.
         self._line = row(self.name, self._slider, self._box)
         self._line.setStretchFactor(self._slider, 100)
         self._line.setStretchFactor(self._box, 1)
@@ -91,9 +92,14 @@ class _NumberInput(_Input):
         self.setLayout(self._lines)
         self._by_hand = option.default if option.default is not None else (option.slider or (max(option.low, 1),))[0]
 
-    def put_slider_below(self) -> None:
-        self._line.removeWidget(self._slider)
-        self._lines.insertWidget(1, self._slider)
+    def place_slider(self, room: int) -> None:
+        """Beside the box if `room` leaves it long enough to drag, and otherwise below."""
+        beside = room - self._box.sizeHint().width() - 2 * GAP >= theme.current().px(LEAST_SLIDER_WIDTH)
+        self._box.setMinimumWidth(0 if beside else theme.current().px(LEAST_BOX_WIDTH))  # 0 leaves it to the box.
+        old, new = (self._lines, self._line) if beside else (self._line, self._lines)
+        if old.indexOf(self._slider) >= 0:
+            old.removeWidget(self._slider)
+            new.insertWidget(1, self._slider, 100 * beside)
 
     def _slide(self, value: float) -> None:
         assert isinstance(self.field.option, Number)
@@ -132,9 +138,9 @@ _INPUTS: dict[type, type[_Input]] = {Flag: _FlagInput, Choice: _ChoiceInput, Num
 
 
 class ControlsView(QWidget):
-    def __init__(self, workspace: Workspace, as_column: bool, narrow: bool = False) -> None:
+    def __init__(self, workspace: Workspace, as_column: bool) -> None:
         super().__init__()
-        self._workspace, self._as_column, self._narrow = workspace, as_column, narrow
+        self._workspace, self._as_column = workspace, as_column
         self._widgets: dict[object, Any] = {}
         self._layout: QLayout = column() if as_column else Flow()
         self.setLayout(self._layout)
@@ -162,19 +168,20 @@ class ControlsView(QWidget):
     def _make(self, item: Field | Action) -> QWidget:
         if isinstance(item, Action):
             return _Button(self._workspace, item)
-        made = _INPUTS[type(item.option)](self._workspace, item)
-        if self._narrow and isinstance(made, _NumberInput):
-            made.put_slider_below()
-        return made
+        return _INPUTS[type(item.option)](self._workspace, item)
 
     def _align_names(self) -> None:
         names = [
             widget.name for widget in self._widgets.values() if isinstance(widget, _Input) and widget.name.parent()
         ]
         widest = max((self.fontMetrics().horizontalAdvance(name.text()) for name in names), default=0)
+        width = min(widest + 2, max(theme.current().px(LABEL_WIDTH), self.width() * 2 // 5))
         for name in names:
-            name.setFixedWidth(min(widest + 2, max(theme.current().px(LABEL_WIDTH), self.width() * 2 // 5)))
+            name.setFixedWidth(width)
             name.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        for widget in self._widgets.values():
+            if isinstance(widget, _NumberInput):
+                widget.place_slider(self.width() - width)
 
     def resizeEvent(self, event: Any) -> None:
         if self._as_column:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from classifier_gui import theme
 from classifier_gui.models.table import DOT_ROOM, PADDING, ROWS_SAMPLED, CellDelegate, TableModel, paint_cell
+from classifier_gui.theme import SCROLL_BAR_WIDTH
 from classifier_gui.widgets.basic import styled
 from classifier_gui.workspace import Workspace
 from core.blocks import Cell, Table, as_cell
@@ -111,7 +112,7 @@ class TableView(QTableView):
         self._fitted = state
         most = MOST_ROWS_TO_SELECT if table.select else MOST_ROWS_SHOWN
         scrolls = len(table.rows) > most
-        room = self.width() - (10 if scrolls else 0)
+        room = self.width() - (SCROLL_BAR_WIDTH if scrolls else 0)
         indents = [self.cells.indent(index) for index in range(len(headers))]
         room -= sum(indents)
         widths = self._column_widths(headers, columns, room)
@@ -127,7 +128,7 @@ class TableView(QTableView):
         body = sum(self.rowHeight(index) for index in range(min(len(table.rows), most)))
         if scrolls:
             body = min(body, round((most + 0.5) * look.px(ROW_HEIGHT)))
-        self.setFixedHeight(self._header.maximumHeight() + body + (10 if sum(widths) > room else 0))
+        self.setFixedHeight(self._header.maximumHeight() + body + (SCROLL_BAR_WIDTH if sum(widths) > room else 0))
 
     def _column_widths(self, headers: list[Cell], columns: list[list[Cell]], room: int) -> list[int]:
         """What each column wants if there is room. If not, headers wrap and text gives way, but never numbers."""

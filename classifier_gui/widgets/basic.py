@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from classifier_gui import theme
-from classifier_gui.theme import GAP
+from classifier_gui.theme import GAP, SCROLL_BAR_WIDTH
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -80,7 +80,6 @@ def button(text: str, clicked: Callable[[], object], role: str = "plain") -> QPu
 def icon_button(icon: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
     made = styled(QToolButton(), "small")
     made.setIcon(theme.icon(icon))
-    made.setIconSize(QSize(16, 16))
     made.setToolTip(name)
     made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -119,7 +118,14 @@ def holder(layout: QLayout, role: str = "content") -> QWidget:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """The scroll bar's room is always kept. If it came and went, content that follows its width could chase it."""
     area = QScrollArea(widgetResizable=True)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar, margins = area.verticalScrollBar(), layout.contentsMargins()
+    bar.rangeChanged.connect(lambda _, end: bar.setEnabled(end > 0))
+    bar.setEnabled(False)
+    margins.setRight(max(0, margins.right() - SCROLL_BAR_WIDTH))
+    layout.setContentsMargins(margins)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holder(layout))
@@ -127,7 +133,10 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def discard(widget: QWidget) -> None:
-    """Take it out of its layout first. Otherwise PySide goes on knowing the item that Qt frees, at a stale address."""
+    """It leaves its layout first. Otherwise PySide goes on knowing the item that Qt frees, at a stale address."""
+    if (parent := widget.parentWidget()) and (outer := parent.layout()):
+        for layout in (outer, *outer.findChildren(QLayout)):
+            layout.removeWidget(widget)
     widget.hide()
     widget.deleteLater()
 
@@ -145,7 +154,6 @@ def empty(layout: QLayout) -> None:
 def clear(layout: QLayout) -> None:
     items = filter(None, map(layout.itemAt, range(layout.count())))
     for widget in [widget for item in items if (widget := item.widget())]:
-        layout.removeWidget(widget)
         discard(widget)
 
 

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLineEdit, QPushButton
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QLineEdit, QSlider
 
-from classifier_gui.views.blocks import BlockList, NoteView, TextView
+from classifier_gui import theme
+from classifier_gui.plot.names import set_names
+from classifier_gui.views.blocks import BlockList, TextView
+from classifier_gui.widgets.basic import column, scrolling
 from core import wording
 from core.blocks import Text
 from core.notes import Action, Note
@@ -63,18 +66,37 @@ def test_an_odds_ratio_near_one_is_not_rounded_to_it(value, shown):
     assert wording.ratio(value) == shown
 
 
-def test_a_scroll_bar_coming_or_going_does_not_move_a_notes_fixes_back(app):
-    """They would take turns for ever."""
-    view = NoteView(app.workspace)
-    view.show_block(Note("Some words. " * 12, fixes=(Action("A fix", command="about"),)))
-    view.show()
-
-    def fix_is_beside(width):
-        view.resize(width, 200)
+def test_a_page_keeps_its_width_when_it_starts_to_scroll(app):
+    """If it did not, a note that rearranges itself to suit the width could take turns with the scroll bar for ever."""
+    blocks = BlockList(app.workspace)
+    area = scrolling(column(blocks))
+    area.resize(400, 400)
+    area.show()
+    seen = []
+    for count in (1, 80):
+        blocks.show_blocks([Note("Some words.", fixes=(Action("A fix", command="about"),))] * count)
         app.settle()
-        return view.findChild(QPushButton).mapTo(view, QPoint()).x() > width / 2
+        seen.append((area.verticalScrollBar().isEnabled(), blocks.width()))
+    assert seen == [(False, seen[0][1]), (True, seen[0][1])]
+    area.deleteLater()
 
-    turning = next(width for width in range(300, 1200, 2) if fix_is_beside(width))
-    assert turning > 300
-    assert fix_is_beside(turning - 12)
-    view.deleteLater()
+
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
+def test_a_projected_simulator_shows_every_tab_and_has_sliders_to_drag(app, size):
+    app.window.resize(*size)
+    app.run("simulate")
+    app.window.menus.actions["present"].trigger()
+    app.settle()
+    assert theme.current().scale > 1
+    assert app.bench.tabs.width() >= app.bench.tabs.sizeHint().width()
+    inputs = app.visible(QSlider | QLineEdit, app.page)
+    assert all(each.visibleRegion().boundingRect().size() == each.size() for each in inputs)
+    assert min(each.width() for each in inputs if isinstance(each, QSlider)) >= 100
+
+
+@pytest.mark.parametrize(("pixels_each", "lines", "slanted"), [(400, 1, False), (110, 3, False), (40, 1, True)])
+def test_names_under_a_plot_wrap_and_then_slant(app, pixels_each, lines, slanted):
+    metrics = QFontMetrics(theme.LIGHT.font("small"))
+    names = set_names(list(enumerate(OUTCOMES)), metrics, pixels_each, start=-10, longest=300)
+    assert [" ".join(text.split()) for _, text in names.ticks] == OUTCOMES
+    assert (max(text.count("\n") for _, text in names.ticks) + 1, names.slanted) == (lines, slanted)
