@@ -19,6 +19,8 @@ def build_handout(analysis: Analysis) -> Document:
         Section(step.title, list(_blocks(write_page(step, analysis.cache), Analysis(step.state, analysis.cache))))
         for step in counted(lesson.steps, "Writing the handout")
     ]
+    if any(step.questions for step in lesson.steps):
+        sections.insert(0, Section("", [Text("Name:", "formula")]))
     return Document(lesson.title, lesson.summary, sections, MADE_WITH)
 
 

@@ -103,7 +103,9 @@ def test_every_step_of_a_lesson(app, name):
     assert [figure for figure in FIGURES[name] if figure not in words] == []
 
     handout = build_handout(Analysis(app.project, app.workspace.cache))
-    for step, section in zip(app.project.lesson.steps, handout.sections, strict=True):
+    name_line, *sections = handout.sections
+    assert name_line.blocks[0].text == "Name:"
+    for step, section in zip(app.project.lesson.steps, sections, strict=True):
         printed = " ".join(block.text for block in section.blocks if isinstance(block, Text | Note))
         assert any(isinstance(block, Figure) for block in flatten(section.blocks)) or step.state.view.tab == "data"
         assert "My view" not in printed
