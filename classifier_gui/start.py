@@ -10,20 +10,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QSizePol
 from assets import asset
 from classifier_gui import preferences
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import (
-    STRETCH,
-    ElidedLabel,
-    button,
-    clear,
-    column,
-    holder,
-    label,
-    named,
-    row,
-    scrolling,
-    styled,
-    tooltip,
-)
+from classifier_gui.widgets.basic import ElidedLabel, label, named, styled, tooltip
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
 from classifier_gui.workspace import Workspace
 from core.notes import Action
 

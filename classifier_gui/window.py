@@ -19,8 +19,8 @@ from classifier_gui.menus import Menus
 from classifier_gui.panels.status import StatusBar
 from classifier_gui.recovery import Recovery
 from classifier_gui.start import Offer, StartScreen
-from classifier_gui.widgets.basic import column, holder
 from classifier_gui.widgets.focus import order_by_layout
+from classifier_gui.widgets.layouts import column, holder
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.lazy import cached_property

@@ -15,7 +15,8 @@ from classifier_gui.panels.toolbar import Toolbar
 from classifier_gui.views.data import DataTab
 from classifier_gui.views.report import ReportTab
 from classifier_gui.views.results import ResultTab
-from classifier_gui.widgets.basic import STRETCH, column, holder, named, row
+from classifier_gui.widgets.basic import named
+from classifier_gui.widgets.layouts import STRETCH, column, holder, row
 from classifier_gui.workspace import Workspace
 from core.blocks import flatten
 from core.notes import Note

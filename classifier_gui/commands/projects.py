@@ -41,7 +41,6 @@ def save(window: "Window", then: Callable[[], None] | None) -> None:
 
 @command("save-as", "Save &as…", menu="File", rank=120, shortcut="Ctrl+Shift+S")
 def save_as(window: "Window", then: Callable[[], None] | None) -> None:
-
     workspace = window.workspace
     stem = (workspace.path or Path(workspace.project.data.name)).stem
     kinds = {SUFFIX: f"{preferences.APP_NAME} project"}

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayou
 
 from classifier_gui import preferences, theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import column, label, literal
+from classifier_gui.widgets.basic import label, literal
 from classifier_gui.widgets.focus import order_by_layout
+from classifier_gui.widgets.layouts import column
 
 Button = QDialogButtonBox.StandardButton
 

@@ -12,8 +12,9 @@ from classifier_gui import theme
 from classifier_gui.dialogs.base import choose_destination
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, button, column, label, row
-from classifier_gui.widgets.buttons import segment
+from classifier_gui.widgets.basic import label
+from classifier_gui.widgets.buttons import button, segment
+from classifier_gui.widgets.layouts import STRETCH, column, row
 from core import wording
 from core.analysis import Analysis
 from core.export.code import LANGUAGES, Code, Language, code_for, save_code, usual_name

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from classifier_gui.dialogs.levels import LevelPicker
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import name_box
 from classifier_gui.widgets.number import parse_number
+from classifier_gui.widgets.pickers import name_box
 from core import wording
 from core.data.condition import OPERATOR_WORDS, Condition, Operator
 from core.data.dataset import Column, Dataset, Kind

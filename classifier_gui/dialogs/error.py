@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit
 
 from classifier_gui import preferences, theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, button, column, label, named, row
+from classifier_gui.widgets.basic import label, named
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import STRETCH, column, row
 
 if TYPE_CHECKING:
     from classifier_gui.window import Window

@@ -12,7 +12,10 @@ from classifier_gui import theme
 from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import STRETCH, Picker, Veil, column, holder, label, row, scrolling
+from classifier_gui.widgets.basic import label
+from classifier_gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from classifier_gui.widgets.pickers import Picker
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.blocks import Block
 from core.data.readers.options import SEPARATORS

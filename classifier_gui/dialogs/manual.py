@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from classifier_gui import manual, preferences, theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import column, holder, icon_button, label, named, row, styled
+from classifier_gui.widgets.basic import label, named, styled
+from classifier_gui.widgets.buttons import icon_button
+from classifier_gui.widgets.layouts import column, holder, row
 
 _ADDRESS = Qt.ItemDataRole.UserRole
 _MARGIN = 3 * GAP

@@ -3,9 +3,12 @@
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from classifier_gui.dialogs.base import FormDialog
-from classifier_gui.widgets.basic import STRETCH, Picker, button, column, label, named, row, scrolling
+from classifier_gui.widgets.basic import label, named
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import STRETCH, column, row, scrolling
 from classifier_gui.widgets.number import NumberBox
 from classifier_gui.widgets.order_list import OrderList
+from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core.data.dataset import Dataset, Kind
 from core.options import Number, Option

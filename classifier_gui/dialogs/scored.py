@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QDialog
 from classifier_gui import theme
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import ElidedLabel, button, column, label, row, scrolling, tooltip
+from classifier_gui.widgets.basic import ElidedLabel, label, tooltip
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import column, row, scrolling
 from core.blocks import Block
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.dialogs.condition import ConditionEditor
-from classifier_gui.widgets.basic import Picker
 from classifier_gui.widgets.number import NumberBox
+from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core.data.dataset import Dataset
 from core.evaluation.splits import MOST_FOLDS, Judge

@@ -3,31 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 from uuid import uuid4
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QLineEdit,
-    QMenu,
-    QPlainTextEdit,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QTabWidget, QWidget
 
 from classifier_gui import theme
 from classifier_gui.dialogs.base import FormDialog, message_box
 from classifier_gui.lessons.passages import page_widgets, paragraph
+from classifier_gui.lessons.question_form import QuestionForm, line_field, text_field
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, Picker, button, clear, column, holder, label, named, row, scrolling
-from classifier_gui.widgets.buttons import menu_button
-from classifier_gui.widgets.number import format_number, parse_number
+from classifier_gui.widgets.basic import label, named
+from classifier_gui.widgets.buttons import button, menu_button
+from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
 from classifier_gui.workspace import Workspace
 from core.lessons.editing import with_lesson
 from core.lessons.pages import Page, write_page
-from core.lessons.questions import Kind, Question
+from core.lessons.questions import Question
 from core.project import LessonStep, Project
 
 _INSERTS = {
@@ -43,84 +35,6 @@ _INSERTS = {
 }
 
 
-def _line(name: str, text: str, hint: str, changed: Callable[[], object]) -> QLineEdit:
-    line = named(QLineEdit(text, placeholderText=hint), name)
-    line.setCursorPosition(0)
-    line.textChanged.connect(lambda _: changed())
-    return line
-
-
-def _area(name: str, text: str, hint: str, changed: Callable[[], object]) -> QPlainTextEdit:
-    area = named(QPlainTextEdit(text, placeholderText=hint, tabChangesFocus=True), name)
-    area.textChanged.connect(changed)
-    return area
-
-
-class _QuestionForm(QWidget):
-    changed = Signal()
-    removed = Signal()
-
-    def __init__(self, question: Question) -> None:
-        super().__init__()
-        self._id, changed = question.id, self.changed.emit
-        self._kind = Picker("Kind of answer")
-        self._kind.offer(get_args(Kind), ("A choice", "A number", "Free text"), question.kind)
-        self._kind.picked.connect(self._show_kind)
-        self.prompt = _line("Question", question.prompt, "", changed)
-        self._choices = _area("Choices", "\n".join(question.choices), "One a line", self._list_choices)
-        self._right = Picker("Right choice")
-        self._right.offer(question.choices, current=question.answer)
-        self._right.picked.connect(lambda _: changed())
-        number = question.answer if question.kind == "number" else ""
-        self._number = _line("Right number", number, "Such as 0.25, 25% or [[sensitivity]]", changed)
-        self._tolerance = _line("Tolerance", format_number(question.tolerance), "", changed)
-        self._tolerance.setToolTip("In the answer's own units: percentage points, if it is a percentage.")
-        self._explanation = _area("Explanation", question.explanation, "Shown after the student answers", changed)
-        self._form = QFormLayout(self, horizontalSpacing=2 * GAP, verticalSpacing=GAP)
-        self._form.setContentsMargins(0, 12, 0, 0)
-        fields = (self._kind, self.prompt, self._choices, self._right, self._number, self._tolerance, self._explanation)
-        for field in fields:
-            self._form.addRow(field.accessibleName(), field)
-        self._form.addRow(row(STRETCH, button("Remove this question", self.removed.emit, "link")))
-        self._show_kind(question.kind)
-
-    def _show_kind(self, kind: str) -> None:
-        for wanted, fields in {
-            "choice": (self._choices, self._right),
-            "number": (self._number, self._tolerance),
-        }.items():
-            for field in fields:
-                self._form.setRowVisible(field, kind == wanted)
-        self.changed.emit()
-
-    @property
-    def _choice_texts(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, self._choices.toPlainText().splitlines())))
-
-    def _list_choices(self) -> None:
-        choices, right = self._choice_texts, self._right.value()
-        if right is not None and right not in choices and len(choices) == self._right.count():
-            right = choices[self._right.currentIndex()]  # It was reworded.
-        self._right.offer(choices, current=right)
-        self.changed.emit()
-
-    def question(self) -> Question:
-        """Raises ValueError, which says what is lacking."""
-        if not (prompt := self.prompt.text().strip()):
-            raise ValueError("Write the question, or remove it.")
-        plain = Question(self._id, "text", prompt, explanation=self._explanation.toPlainText().strip())
-        if self._kind.value() == "choice":
-            return replace(plain, kind="choice", choices=self._choice_texts, answer=self._right.value() or "")
-        if self._kind.value() == "text":
-            return plain
-        answer, tolerance = self._number.text().strip(), parse_number(self._tolerance.text().replace("%", ""))
-        if (number := parse_number(answer.replace("%", ""))) is not None:
-            answer = f"{number:.15g}" + "%" * ("%" in answer)  # With a decimal point, whatever the locale.
-        if (number is None and "[[" not in answer) or tolerance is None:
-            raise ValueError("Give the right number, and a tolerance.")
-        return replace(plain, kind="number", answer=answer, tolerance=tolerance)
-
-
 class StepDialog(FormDialog):
     def __init__(
         self,
@@ -132,16 +46,16 @@ class StepDialog(FormDialog):
     ) -> None:
         super().__init__(parent, title)
         self._workspace, self._step, self._place = workspace, step, place
-        self._questions: list[_QuestionForm] = []
+        self._questions: list[QuestionForm] = []
         self._channel = object()
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._compute_preview)
         lesson = workspace.project.lesson
         lesson_title = lesson.title if lesson else f"A lab on {workspace.project.data.name}"
-        self._lesson_title = _line("Lesson", lesson_title, "", self._check)
-        self._title = _line("Step title", step.title, "", self._check)
-        self._text = _area("Text", step.text, "A blank line starts a paragraph.", self._check)
-        self._task = _line("Try it", step.task, "Something to do on screen (optional)", self._check)
+        self._lesson_title = line_field("Lesson", lesson_title, "", self._check)
+        self._title = line_field("Step title", step.title, "", self._check)
+        self._text = text_field("Text", step.text, "A blank line starts a paragraph.", self._check)
+        self._task = line_field("Try it", step.task, "Something to do on screen (optional)", self._check)
         self._matrix = QCheckBox("Print the confusion matrix in the handout")
         self._matrix.setChecked(step.matrix)
         self._problem = label("", "muted", wrap=True)
@@ -181,7 +95,7 @@ class StepDialog(FormDialog):
         return holder(form)
 
     def _add_question(self, question: Question) -> None:
-        form = _QuestionForm(question)
+        form = QuestionForm(question)
         form.changed.connect(self._check)
         form.removed.connect(partial(self._remove_question, form))
         self._questions.append(form)
@@ -189,7 +103,7 @@ class StepDialog(FormDialog):
         form.prompt.setFocus()
         self._check()
 
-    def _remove_question(self, form: _QuestionForm) -> None:
+    def _remove_question(self, form: QuestionForm) -> None:
         self._questions.remove(form)
         self.pages.removeTab(self.pages.indexOf(form))
         form.deleteLater()

@@ -11,24 +11,14 @@ from classifier_gui.feed import Feed
 from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.lessons.question import QuestionView
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import (
-    STRETCH,
-    Picker,
-    button,
-    clear,
-    column,
-    holder,
-    icon_button,
-    named,
-    row,
-    scrolling,
-    styled,
-)
+from classifier_gui.widgets.basic import named, styled
+from classifier_gui.widgets.buttons import button, icon_button
+from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.lessons.editing import at_step, lesson_of, state_of
 from core.lessons.pages import Page, draft_page, write_page
-from core.notes import Action
 from core.project import LessonStep, Project
 
 _TOOLS = (
@@ -59,7 +49,7 @@ class LessonPanel(QWidget):
         self._title = paragraph("", "caption")
         self._steps = Picker("Step")
         self._steps.picked.connect(self._go)
-        tools = (icon_button(icon, name, partial(self._run, command)) for icon, name, command in _TOOLS)
+        tools = (icon_button(icon, name, partial(workspace.request, command)) for icon, name, command in _TOOLS)
         self._tools = holder(row(*tools, STRETCH))
         self._content = column(spacing=10)
         self._area = scrolling(column(self._content, STRETCH, margin=(12, 4)))
@@ -123,11 +113,8 @@ class LessonPanel(QWidget):
         # After the layout has made room for it.
         QTimer.singleShot(30, feedback, lambda: self._area.ensureWidgetVisible(feedback, 0, GAP))
 
-    def _run(self, command: str) -> None:
-        self._workspace.perform(Action("", command=command))
-
     def _hand_over(self) -> None:
-        export = partial(self._run, "export-report-pdf")
+        export = partial(self._workspace.request, "export-report-pdf")
         if self._workspace.project.work.student.strip():
             export()
         else:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from classifier_gui import theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import column, label, named, styled
+from classifier_gui.widgets.basic import label, named, styled
+from classifier_gui.widgets.layouts import column
 from core.export.formulas import Formula
 from core.lessons.pages import Page
 

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPlainTextEdit, QRadioBut
 
 from classifier_gui import theme
 from classifier_gui.lessons.passages import box, paragraph
-from classifier_gui.widgets.basic import STRETCH, button, column, label, named, row, styled
+from classifier_gui.widgets.basic import label, named, styled
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import STRETCH, column, row
 from classifier_gui.widgets.number import parse_number
 from classifier_gui.workspace import Workspace
 from core import wording

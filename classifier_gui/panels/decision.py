@@ -10,8 +10,10 @@ from classifier_gui import theme
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import ElidedLabel, Veil, column, holder, label, row, scrolling, styled
+from classifier_gui.widgets.basic import ElidedLabel, label, styled
+from classifier_gui.widgets.layouts import column, holder, row, scrolling
 from classifier_gui.widgets.number import NumberBox, NumberSlider
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis, Rows
 from core.blocks import Block, Text

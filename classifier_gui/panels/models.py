@@ -6,7 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
-from classifier_gui.widgets.basic import STRETCH, Picker, column, icon_button, label, named, row, styled, tooltip
+from classifier_gui.widgets.basic import label, named, styled, tooltip
+from classifier_gui.widgets.buttons import icon_button
+from classifier_gui.widgets.layouts import STRETCH, column, row
+from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core.methods import all_methods
 

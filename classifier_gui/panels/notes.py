@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from classifier_gui import theme
 from classifier_gui.theme import GAP, SCROLL_BAR_WIDTH
-from classifier_gui.views.blocks import NoteView
-from classifier_gui.widgets.basic import STRETCH, button, column, discard, icon_button, row, scrolling
+from classifier_gui.views.note import NoteView
+from classifier_gui.widgets.buttons import button, icon_button
+from classifier_gui.widgets.layouts import STRETCH, column, discard, row, scrolling
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.notes import Note

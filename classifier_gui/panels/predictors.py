@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from classifier_gui import theme
 from classifier_gui.models.predictors import PredictorModel
-from classifier_gui.widgets.basic import STRETCH, column, icon_button, label, named, row, styled
+from classifier_gui.widgets.basic import label, named, styled
+from classifier_gui.widgets.buttons import icon_button
+from classifier_gui.widgets.layouts import STRETCH, column, row
 from classifier_gui.workspace import Workspace
 
 

@@ -14,7 +14,11 @@ from classifier_gui.panels.models import ModelList
 from classifier_gui.panels.predictors import PredictorList
 from classifier_gui.theme import GAP
 from classifier_gui.views.controls import ControlsView
-from classifier_gui.widgets.basic import ElidedLabel, Picker, Veil, column, icon_button, label, row, scrolling, styled
+from classifier_gui.widgets.basic import ElidedLabel, label, styled
+from classifier_gui.widgets.buttons import icon_button
+from classifier_gui.widgets.layouts import column, row, scrolling
+from classifier_gui.widgets.pickers import Picker
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis

@@ -9,8 +9,9 @@ from classifier_gui import theme
 from classifier_gui.lessons.panel import LessonPanel
 from classifier_gui.panels.setup import SetupPanel
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import STRETCH, column, holder, row, styled
+from classifier_gui.widgets.basic import styled
 from classifier_gui.widgets.buttons import segment
+from classifier_gui.widgets.layouts import STRETCH, column, holder, row
 from classifier_gui.workspace import Workspace
 
 SETUP_WIDTH = 260

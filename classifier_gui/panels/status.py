@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from classifier_gui import theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedLabel, button, holder, label, named, row, styled
+from classifier_gui.widgets.basic import ElidedLabel, label, named, styled
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import holder, row
 from classifier_gui.workspace import Workspace
 
 POLL_MS = 100

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedLabel, Picker, Veil, button, label, literal, row, styled
-from classifier_gui.widgets.buttons import menu_button
+from classifier_gui.widgets.basic import ElidedLabel, label, literal, styled
+from classifier_gui.widgets.buttons import button, menu_button
+from classifier_gui.widgets.layouts import row
+from classifier_gui.widgets.pickers import Picker
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis

@@ -14,7 +14,7 @@ from classifier_gui.plot import layers
 from classifier_gui.plot.axis import AxisItem
 from classifier_gui.plot.legend import Legend
 from classifier_gui.theme import Theme
-from classifier_gui.widgets.basic import discard
+from classifier_gui.widgets.layouts import discard
 from core.figures import Figure, Image, Layer, Span
 
 PADDING = 0.04

@@ -5,7 +5,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from classifier_gui import theme
-from classifier_gui.widgets.basic import STRETCH, ElidedLabel, clear, column, label
+from classifier_gui.widgets.basic import LEFT_LINE, RIGHT_LINE, ElidedLabel, label
+from classifier_gui.widgets.layouts import STRETCH, clear, column
 from core import wording
 from core.blocks import as_cell
 from core.data.summary import Summary
@@ -14,8 +15,6 @@ from core.results.data.columns import figures
 _MOST_BARS = 10
 _BAR_HEIGHT = 24
 _HISTOGRAM_HEIGHT = 110
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class _Shape(QWidget):
@@ -57,8 +56,8 @@ class _Shape(QWidget):
             line.adjust(6, 0, -6, 0)
             room = line.width() - metrics.horizontalAdvance(f"{count:,}") - 8
             painter.setPen(look.color("ink"))
-            painter.drawText(line, _LEFT, metrics.elidedText(level, Qt.TextElideMode.ElideRight, room))
-            painter.drawText(line, _RIGHT, f"{count:,}")
+            painter.drawText(line, LEFT_LINE, metrics.elidedText(level, Qt.TextElideMode.ElideRight, room))
+            painter.drawText(line, RIGHT_LINE, f"{count:,}")
 
     def _paint_histogram(self, painter: QPainter, summary: Summary) -> None:
         look, width = theme.current(), self.width() / len(summary.counts)
@@ -70,8 +69,8 @@ class _Shape(QWidget):
         painter.fillRect(0, floor, self.width(), 1, look.color("outline"))
         painter.setPen(look.color("muted"))
         ends = QRect(0, floor + 2, self.width(), self.height() - floor - 2)
-        painter.drawText(ends, _LEFT, summary.text(summary.minimum))
-        painter.drawText(ends, _RIGHT, summary.text(summary.maximum))
+        painter.drawText(ends, LEFT_LINE, summary.text(summary.minimum))
+        painter.drawText(ends, RIGHT_LINE, summary.text(summary.maximum))
 
 
 class ColumnSummary(QWidget):

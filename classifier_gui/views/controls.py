@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QSizePolicy, QWidget
 
 from classifier_gui import theme
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import ElidedLabel, Picker, button, column, discard, empty, literal, row, tooltip
+from classifier_gui.widgets.basic import ElidedLabel, literal, tooltip
+from classifier_gui.widgets.buttons import button
 from classifier_gui.widgets.flow import Flow
+from classifier_gui.widgets.layouts import column, discard, empty, row
 from classifier_gui.widgets.number import NumberBox, NumberSlider
+from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core.blocks import Controls, Field
 from core.notes import Action

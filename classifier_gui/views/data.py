@@ -9,8 +9,10 @@ from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
 from classifier_gui.views.rows import RowsPage, add_step_entries
-from classifier_gui.widgets.basic import STRETCH, ElidedLabel, Veil, button, column, holder, row, scrolling
-from classifier_gui.widgets.buttons import menu_button, segment
+from classifier_gui.widgets.basic import ElidedLabel
+from classifier_gui.widgets.buttons import button, menu_button, segment
+from classifier_gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block

@@ -12,7 +12,7 @@ from classifier_gui.models.grid import MISSING, GridModel, GridRows
 from classifier_gui.models.predictors import KIND_ICONS
 from classifier_gui.models.table import Index
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import styled
+from classifier_gui.widgets.basic import LEFT_LINE, RIGHT_LINE, styled
 from core.arrays import Ints
 from core.data.dataset import Kind
 
@@ -21,8 +21,6 @@ _HEADER_HEIGHT = 30
 _ICON = 14
 _NARROWEST, _WIDEST = 72, 220
 _ROWS_MEASURED = 30
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 _icon = cache(theme.icon)
 
@@ -30,7 +28,7 @@ _icon = cache(theme.icon)
 def _draw_text(painter: QPainter, rect: QRect, text: str, right: bool, color: str) -> None:
     painter.setPen(theme.current().color(color))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    painter.drawText(rect, _RIGHT if right else _LEFT, shown)
+    painter.drawText(rect, RIGHT_LINE if right else LEFT_LINE, shown)
 
 
 # Both headers paint themselves. Qt's own painting asks whether a whole row or column is selected, cell by cell.

@@ -13,19 +13,10 @@ from classifier_gui.dialogs.report_note import NoteDialog
 from classifier_gui.feed import Feed, model_inputs
 from classifier_gui.theme import GAP
 from classifier_gui.views.report_preview import ReportPreview
-from classifier_gui.widgets.basic import (
-    STRETCH,
-    Veil,
-    button,
-    column,
-    holder,
-    icon_button,
-    literal,
-    row,
-    styled,
-    tooltip,
-)
-from classifier_gui.widgets.buttons import menu_button
+from classifier_gui.widgets.basic import literal, styled, tooltip
+from classifier_gui.widgets.buttons import button, icon_button, menu_button
+from classifier_gui.widgets.layouts import STRETCH, ScaledWidth, column, holder, row
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.project import ReportItem
@@ -103,7 +94,7 @@ class ReportTab(QWidget):
         bar = row(*adders, self._reset, STRETCH, menu_button("Export report", exports), margin=(2 * GAP, GAP))
         tools = row(self._up, self._down, self._edit, STRETCH, self._remove, margin=4)
         side = holder(column(self.outline, tools, spacing=0, margin=GAP))
-        side.setFixedWidth(theme.current().px(200))
+        ScaledWidth(side, 200)
         self.setLayout(column(holder(bar, "tabs"), row(side, self.preview, spacing=0), spacing=0))
 
         self.outline.currentRowChanged.connect(self._enable)

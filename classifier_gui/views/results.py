@@ -11,9 +11,11 @@ from classifier_gui import theme
 from classifier_gui.feed import Feed, model_inputs
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import Veil, clear, column, holder, icon_button, literal, row, scrolling
-from classifier_gui.widgets.buttons import segment
+from classifier_gui.widgets.basic import literal
+from classifier_gui.widgets.buttons import icon_button, segment
 from classifier_gui.widgets.flow import Flow
+from classifier_gui.widgets.layouts import clear, column, holder, row, scrolling
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block

@@ -8,14 +8,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from classifier_gui import theme
 from classifier_gui.dialogs.steps import FORM_GROUPS
 from classifier_gui.feed import Feed, model_inputs
 from classifier_gui.models.grid import GridRows
 from classifier_gui.theme import GAP
 from classifier_gui.views.column_summary import ColumnSummary
 from classifier_gui.views.grid import DataGrid
-from classifier_gui.widgets.basic import STRETCH, ElidedLabel, Veil, button, column, holder, row, scrolling
+from classifier_gui.widgets.basic import ElidedLabel
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import STRETCH, ScaledWidth, column, holder, row, scrolling
+from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.analysis import Analysis
@@ -25,7 +27,7 @@ from core.data.preparation import Step
 from core.data.sorting import sort_order
 from core.data.summary import Summary, summarise
 from core.export.cells import tab_separated
-from core.notes import Action, Refusal
+from core.notes import Refusal
 from core.project import Project
 from core.results.rows import RowSelection
 
@@ -71,8 +73,7 @@ def add_step_entries(menu: QMenu, workspace: Workspace, name: str, only_for: Col
         menu.addSeparator()
         for form in group:
             if only_for is None or form.suits(only_for):
-                action = Action(f"{form.title}…", command=form.command, argument=name)
-                menu.addAction(action.label, partial(workspace.perform, action))
+                menu.addAction(f"{form.title}…", partial(workspace.request, form.command, name))
 
 
 class RowsPage(QWidget):
@@ -86,7 +87,7 @@ class RowsPage(QWidget):
         self._banner = holder(row(self.heading, STRETCH, self.back, margin=(2 * GAP, 4)), "top")
         self._banner.hide()
         side = holder(row(scrolling(column(self.panel, margin=12)), margin=0), "panel")
-        side.setFixedWidth(theme.current().px(_PANEL_WIDTH))
+        ScaledWidth(side, _PANEL_WIDTH)
         self.setLayout(column(self._banner, row(self.grid, side, spacing=0), spacing=0))
 
         self.feed = Feed(self, workspace, self._wanted.rows, self._show, self._key, refused=self._show_refusal)

@@ -1,10 +1,11 @@
-"""The buttons that switch between pages, and those that open a menu."""
+"""Buttons in the house style."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
+from classifier_gui import theme
 from classifier_gui.widgets.basic import literal, styled
 
 
@@ -23,4 +24,22 @@ def segment(text: str, clicked: Callable[[], object] | None = None, exclusive: b
 def menu_button(text: str, menu: QMenu) -> QPushButton:
     made = styled(QPushButton(text, autoDefault=False), "menu")
     made.setMenu(menu)
+    return made
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "plain") -> QPushButton:
+    made = styled(QPushButton(literal(text), autoDefault=False), role)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(icon: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
+    made = styled(QToolButton(), "small")
+    made.setIcon(theme.icon(icon))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
     return made

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSplitter, QTabWidget, QWidget
+
+from classifier_gui.widgets.layouts import widgets_in
 
 
 def order_by_layout(root: QWidget) -> None:
@@ -29,11 +31,3 @@ def _parts(widget: QWidget) -> list[QWidget]:
     if isinstance(widget, QScrollArea):
         return [part] if (part := widget.widget()) else []
     return list(widgets_in(layout)) if (layout := widget.layout()) else []
-
-
-def widgets_in(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if widget := item.widget():
-            yield widget
-        elif inner := item.layout():
-            yield from widgets_in(inner)

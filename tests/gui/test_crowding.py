@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 from classifier_gui import theme
 from classifier_gui.plot.names import set_names
 from classifier_gui.views.blocks import BlockList, TextView
-from classifier_gui.widgets.basic import column, scrolling
+from classifier_gui.widgets.layouts import column, scrolling
 from core import wording
 from core.blocks import Text
 from core.notes import Action, Note

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton, QSlider
 
 from classifier_gui.feed import Feed
 from classifier_gui.plot import interactive
-from classifier_gui.widgets.basic import Veil
+from classifier_gui.widgets.veil import Veil
 from core.data.steps import Rename
 from core.progress import report
 from core.project import Project

@@ -5,7 +5,7 @@ import pytest
 
 from classifier_gui.plot.canvas import Canvas
 from classifier_gui.theme import LIGHT
-from classifier_gui.widgets.basic import discard
+from classifier_gui.widgets.layouts import discard
 from core.figures import Axis, Figure, Points
 
 RED = "#ff0000"

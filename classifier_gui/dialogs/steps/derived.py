@@ -5,7 +5,7 @@ import re
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit
 
 from classifier_gui.dialogs.steps.form import NamingForm, choose
-from classifier_gui.widgets.basic import name_box
+from classifier_gui.widgets.pickers import name_box
 from core import wording
 from core.data.dataset import Dataset, Kind
 from core.data.preparation import Step

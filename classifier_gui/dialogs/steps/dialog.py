@@ -10,7 +10,8 @@ from classifier_gui.dialogs.base import FormDialog
 from classifier_gui.dialogs.steps.form import StepForm
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
-from classifier_gui.widgets.basic import STRETCH, column, holder, label, row, scrolling
+from classifier_gui.widgets.basic import label
+from classifier_gui.widgets.layouts import STRETCH, column, holder, row, scrolling
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
 from core.blocks import Block

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from classifier_gui.theme import GAP
-from classifier_gui.widgets.basic import name_box
+from classifier_gui.widgets.pickers import name_box
 from core.data.dataset import Column, Dataset, Kind
 from core.data.preparation import Step
 from core.data.steps.editing import add_step

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from classifier_gui.dialogs.levels import LevelPicker
 from classifier_gui.dialogs.steps.form import StepForm, choose
-from classifier_gui.widgets.basic import button, row
+from classifier_gui.widgets.buttons import button
+from classifier_gui.widgets.layouts import row
 from classifier_gui.widgets.order_list import OrderList
 from core import wording
 from core.data.dataset import Kind

@@ -10,14 +10,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QLabel, QLineEdit
 
 from classifier_gui.feed import Feed
-from classifier_gui.views.blocks import FigureBlock, NoteView, TableBlock, TextView
+from classifier_gui.views.blocks import TextView
 from classifier_gui.views.controls import ControlsView
 from classifier_gui.views.data import DataTab
+from classifier_gui.views.exhibits import FigureBlock, TableBlock
+from classifier_gui.views.note import NoteView
 from classifier_gui.views.report import ReportTab
 from classifier_gui.views.results import ResultTab
-from classifier_gui.widgets.basic import Veil
-from classifier_gui.widgets.focus import widgets_in
+from classifier_gui.widgets.layouts import widgets_in
 from classifier_gui.widgets.number import format_number
+from classifier_gui.widgets.veil import Veil
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Controls, Table, Text, flatten

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
 
 from classifier_gui.plot.interactive import InteractivePlot
-from classifier_gui.views.blocks import NoteView
+from classifier_gui.views.note import NoteView
 from core.samples import SAMPLES
 from tests.gui.driver import Driver
 from tests.gui.wander.hands import Hands, entries_of, inputs_in
