@@ -148,6 +148,16 @@ def test_the_slightest_overlap_is_not_separation(model):
     assert unbounded(analysed(model, y, dose=np.sort(dose)).fit) == {"(Intercept)", "dose"}
 
 
+def test_a_peak_too_flat_to_find_is_not_called_separation():
+    """Only the far row keeps the slope of `b` from growing, and its pull is lost in rounding."""
+    y, a, b = [1, 0, 1, 0, 0, 0, 1], [0.1, 0.1, 102.1, 0.3, 0.7, 1.7, 3.3], [1, 1, -2, 1, 0, 0, 1]
+    analysis = analysed("probit", y, a=a, b=b)
+    assert not unbounded_by_linear_programming(np.array(list(margins("probit", analysis.design.x, y)))).any()
+    assert not unbounded(analysis.fit)
+    assert "hardly settle the effect of b:" in analysis.fit.notes[0].text
+    assert analysis.fit.deviance == pytest.approx(4.0396, abs=1e-4)  # R's glm.
+
+
 def test_more_columns_than_rows_and_the_fixes_that_are_offered():
     random = np.random.default_rng(2)
     analysis = analysed("logit", np.arange(12) % 2, **{f"x{j}": random.normal(size=12) for j in range(40)})
