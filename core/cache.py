@@ -28,7 +28,7 @@ class Entry:
 
     def result(self) -> Any:
         if self.refusal is not None:
-            raise type(self.refusal)(self.refusal.note.text, *self.refusal.note.fixes)
+            raise self.refusal.copy()
         return self.value
 
 
@@ -61,8 +61,7 @@ class Cache:
                 try:
                     entry.value = compute()
                 except Refusal as refusal:
-                    # A copy, because the original's traceback would keep the failed work's arrays alive.
-                    entry.refusal = type(refusal)(refusal.note.text, *refusal.note.fixes)
+                    entry.refusal = refusal.copy()
                 entry.size, entry.ready = _ENTRY_BYTES + _bytes_in(entry.value, set()), True
         finally:
             entry.lock.release()

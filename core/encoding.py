@@ -10,13 +10,14 @@ import numpy as np
 from core import limits, wording
 from core.arrays import Array, Bools, Floats, Ints
 from core.data.dataset import Column, Dataset, Kind
-from core.fixes import drop_predictor
+from core.fixes import drop_predictor, lump_levels, treat_as_categorical
 from core.lazy import cached_property
 from core.notes import Action, Refusal
 from core.parallel import map_items
 
 Term = tuple[str, ...]  # One column's name, or several for an interaction.
 _HUGE_OFFSET = 2e5  # In spreads.
+_SAMPLE = 10_000  # Rows enough to find an offset.
 
 
 def term_name(term: Term) -> str:
@@ -55,6 +56,10 @@ class DesignColumn:
             return variable.name if level is None else f"{variable.name}[{variable.levels[level]}]"
 
         return ":".join(written(*factor) for factor in self.factors)
+
+    @property
+    def is_indicator(self) -> bool:
+        return all(level is not None for _, level in self.factors)
 
     def origin_of(self, variable: Variable) -> float:
         return variable.origin if len(self.factors) > 1 else 0.0
@@ -115,6 +120,10 @@ class Encoding:
                 found[f"{name} is {wording.listing(labels, joiner='or')}, which the training rows never show"] = unseen
         return found
 
+    def scorable(self, data: Dataset) -> Bools:
+        """Which rows meet no obstacle."""
+        return ~np.logical_or.reduce([np.zeros(data.rows, dtype=bool), *self.obstacles(data).values()])
+
     def matrix(self, values: Mapping[str, Array], rows: Ints | None = None) -> Floats:
         """The column-major matrix of some or all rows of `values`, which are in the form that `read` gives."""
         height = len(next(iter(values.values()))) if rows is None else len(rows)
@@ -151,7 +160,7 @@ def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str
     for name in {name for term in interactions for name in term if variables[name].numeric}:
         # Another origin gives the same model only if each of its interactions is there without it too.
         if all(term - {name} in distinct for term in interactions if name in term):
-            variables[name] = Variable(name, origin=far_origin(data[name].values[rows]))
+            variables[name] = Variable(name, origin=far_origin(data[name].values, rows))
     encoding = Encoding(tuple(variables.values()), ordered)
     widths = {term: math.prod(map(len, encoding.coding(term))) for term in ordered}
     if sum(widths.values()) > limits.MAX_DESIGN_COLUMNS:
@@ -163,9 +172,9 @@ def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str
     return encoding
 
 
-def far_origin(values: Floats) -> float:
-    """Zero, or a round number among the values if they are as far from zero as timestamps are."""
-    values = values[:: len(values) // 10_000 + 1]
+def far_origin(values: Floats, rows: Ints | None = None) -> float:
+    """Zero, or a round number among the values in those rows if they are as far from zero as timestamps are."""
+    values = values[:: len(values) // _SAMPLE + 1] if rows is None else values[rows[:: len(rows) // _SAMPLE + 1]]
     middle = float(np.median(values))
     spread = float(np.abs(values - middle).mean())
     return round(middle, -math.floor(math.log10(spread))) if 0 < spread < abs(middle) / _HUGE_OFFSET else 0.0
@@ -174,13 +183,10 @@ def far_origin(values: Floats) -> float:
 def check_predictor(column: Column) -> None:
     name = column.name
     if column.kind is Kind.IDENTIFIER:
-        as_levels = Action(
-            "Treat it as categorical", command="change-kind", argument=name, flag=f"--kind {name} categorical"
-        )
         raise Refusal(
             f"{name} is an identifier: it names rows and says nothing about new ones, so it cannot be a predictor.",
             drop_predictor(name),
-            as_levels,
+            treat_as_categorical(name),
         )
     if column.kind is Kind.DATE:
         part = Action("Take a part of the date…", command="date-part", argument=name)
@@ -192,7 +198,6 @@ def _variable(column: Column, reference: str | None, rows: Ints) -> Variable:
         return Variable(column.name)
     seen = [column.levels[code] for code in np.flatnonzero(np.bincount(column.values[rows]))]
     if len(seen) > limits.MAX_LEVELS:
-        lump = Action("Lump rare levels…", command="lump-levels", argument=column.name)
         message = f"{column.name} has {len(seen):,} levels, and the limit for a predictor is {limits.MAX_LEVELS:,}."
-        raise Refusal(message, lump, drop_predictor(column.name))
+        raise Refusal(message, lump_levels(column.name), drop_predictor(column.name))
     return Variable(column.name, tuple(sorted(seen, key=lambda level: level != reference)))

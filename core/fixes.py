@@ -10,6 +10,14 @@ def drop_predictor(name: str) -> Action:
     return Action(f"Drop {name}", lambda project: project.without_predictor(name), flag=f"leave out {name}")
 
 
+def treat_as_categorical(name: str) -> Action:
+    return Action("Treat it as categorical", command="change-kind", argument=name, flag=f"--kind {name} categorical")
+
+
+def lump_levels(name: str) -> Action:
+    return Action("Lump rare levels…", command="lump-levels", argument=name)
+
+
 def option_setter(option: str) -> Callable[[Any], Edit]:
     """For an input or a drag that sets one of the current method's options."""
     return lambda value: lambda project: project.with_option(option, value)

@@ -41,6 +41,10 @@ class Refusal(Exception):
         super().__init__(text)
         self.note = Note(text, "error", fixes)
 
+    def copy(self) -> "Refusal":
+        """Without the traceback, which would keep the failed work's arrays alive."""
+        return type(self)(self.note.text, *self.note.fixes)
+
 
 class Incomplete(Refusal):
     """Nothing is wrong, but the user has yet to choose something."""

@@ -1,7 +1,6 @@
 """The frozen description of an analysis. Every gesture makes a new Project; nothing else holds state."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any, Literal
 
 from core.data.dataset import Dataset
@@ -12,6 +11,7 @@ from core.evaluation.splits import Split
 from core.frozen import NO_SETTINGS, Settings
 from core.lessons.questions import Question, Work
 from core.methods import find_method
+from core.naming import free_name
 from core.response import Response
 from core.simulation.world import World
 
@@ -165,5 +165,4 @@ class Project:
         return replace(self, models=models) if models else self
 
     def unused_name(self, wanted: str) -> str:
-        taken = {model.name for model in self.models}
-        return next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted} {n}") not in taken)
+        return free_name(wanted, lambda name: any(model.name == name for model in self.models), " ")

@@ -1,4 +1,4 @@
-"""Quantiles under frequency weights."""
+"""Quantiles under frequency weights, and the columns that have too few values to need them."""
 
 import numpy as np
 
@@ -18,3 +18,11 @@ def quantiles(values: Floats, weights: Floats, shares: Numbers) -> Floats:
         values[order[np.searchsorted(ends[:-1], rank, side="right")]] for rank in (np.floor(ranks), np.ceil(ranks))
     )
     return below + (above - below) * (ranks % 1)
+
+
+def few_distinct(values: Floats, most: int) -> Floats | None:
+    """The distinct values in order, or None if there are more than `most`, which the first rows usually show."""
+    if len(np.unique(values[:2000])) > most:
+        return None
+    distinct = np.unique(values)
+    return distinct if len(distinct) <= most else None

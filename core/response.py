@@ -7,6 +7,7 @@ import numpy as np
 from core import limits, wording
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind, label_key
+from core.fixes import lump_levels, treat_as_categorical
 from core.notes import Action, Incomplete, Note, Refusal, warning
 
 MOST_NUMERIC_CLASSES = 20
@@ -46,14 +47,10 @@ def read_classes(data: Dataset, response: Response) -> Column:
         column = column.numbers_as_levels()
     if column.kind is not Kind.CATEGORICAL:
         what = "a date" if column.kind is Kind.DATE else "an identifier"
-        as_levels = Action(
-            "Treat it as categorical", command="change-kind", argument=name, flag=f"--kind {name} categorical"
-        )
-        raise Refusal(f"{name} is {what}, so it has no classes to predict.", as_levels)
+        raise Refusal(f"{name} is {what}, so it has no classes to predict.", treat_as_categorical(name))
     present = [column.levels[code] for code in np.flatnonzero(np.bincount(column.values + 1)[1:])]
     if len(present) > limits.MAX_CLASSES:
-        lump = Action("Lump rare levels…", command="lump-levels", argument=name)
-        raise Refusal(f"{name} has {len(present):,} classes, and the limit is {limits.MAX_CLASSES}.", lump)
+        raise Refusal(f"{name} has {len(present):,} classes, and the limit is {limits.MAX_CLASSES}.", lump_levels(name))
     classes = _in_order(name, present, response.order) if response.order else present
     return Column.categorical(name, column.codes_in(classes), classes, column.ordered or bool(response.order))
 

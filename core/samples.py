@@ -14,9 +14,8 @@ from core.response import Response
 
 
 def sample_data(name: str) -> Dataset:
-    from core.data.reading import (
-        read_table,
-    )  # Brings Arrow, which the start screen's list of samples need not wait for.
+    # This brings Arrow, which the start screen's list of samples need not wait for.
+    from core.data.reading import read_table
 
     return read_table(asset("samples", f"{name}.csv"))
 
@@ -50,13 +49,7 @@ SAMPLES = (
     Sample(
         "Smarket", "Will the market rise today?", Response("Direction"), "logistic", ("Lag1", "Lag2"), _test_on_2005
     ),
-    Sample(
-        "penguins",
-        "Which of three species?",
-        Response("species"),
-        "lda",
-        ("bill_length_mm", "bill_depth_mm"),
-    ),
+    Sample("penguins", "Which of three species?", Response("species"), "lda", ("bill_length_mm", "bill_depth_mm")),
     Sample(
         "Carseats",
         "Bad, medium or good shelf?",

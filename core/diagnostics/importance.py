@@ -13,8 +13,6 @@ from core.evaluation.metrics import BRIER
 from core.evaluation.scores import Scores
 from core.evaluation.splits import Fold, Judge
 from core.methods.contract import Fit
-from core.methods.knn import NearestNeighbours
-from core.methods.qda import QuadraticDiscriminant
 from core.notes import Note, Refusal, warning
 from core.progress import counted
 
@@ -48,7 +46,7 @@ class _Trial:
 def permutation_importance(analysis: Analysis, seed: int) -> Importance:
     """On the judged rows. Under cross-validation, each fold is shuffled for the fit that did not see it."""
     names, random = analysis.model.predictors, np.random.RandomState(seed % 2**32)
-    most = int(np.clip(_CELLS // (len(names) * SHUFFLES * _cost(analysis.fit)), _FEWEST_CASES, _MOST_CASES))
+    most = int(np.clip(_CELLS // (len(names) * SHUFFLES * analysis.fit.case_cost), _FEWEST_CASES, _MOST_CASES))
     notes: list[Note] = []
     if analysis.project.split.cross_validates:
         folds, label = _folds(analysis)
@@ -73,15 +71,8 @@ def permutation_importance(analysis: Analysis, seed: int) -> Importance:
         changes = np.hstack([each.losses(name) for each in shufflers]) - before
         # Weights that are not counts take more draws than there are rows, which must not pass for more evidence.
         rises[index], errors[index] = changes.mean(axis=1), changes.mean(axis=0).std(ddof=1) / min(cases, total) ** 0.5
-    return Importance(names, rises, errors, float(before.mean()), label, cases * (most < available), tuple(notes))
-
-
-def _cost(fit: Fit) -> int:
-    """Roughly what it takes to score a case, in cells of design matrix."""
-    width, classes = len(fit.encoding.columns), len(fit.classes)
-    if isinstance(fit, NearestNeighbours):
-        return max(500 * fit.k, min(len(fit.voters.points), 500 * 2 ** min(width, 20)) * (2 + width // 10))
-    return 50 * classes + width * classes * (1 + width // 20 if isinstance(fit, QuadraticDiscriminant) else 1)
+    sampled = cases if most < available else 0
+    return Importance(names, rises, errors, float(before.mean()), label, sampled, tuple(notes))
 
 
 def _folds(analysis: Analysis) -> tuple[list[Fold], str]:
@@ -122,9 +113,8 @@ def _fold_trials(
             if isinstance(held, Dataset)
             else analysis.data.select(analysis.model.predictors).take(design.rows[positions])
         )
-        blocked = np.logical_or.reduce([np.zeros(len(drawn), dtype=bool), *fit.encoding.obstacles(table).values()])
-        if not blocked.all():
-            yield _Trial(fit, fit.encoding.read(table.take(~blocked)), design.y[positions[~blocked]])
+        if (scorable := fit.encoding.scorable(table)).any():
+            yield _Trial(fit, fit.encoding.read(table.take(scorable)), design.y[positions[scorable]])
 
 
 class _Shuffler:

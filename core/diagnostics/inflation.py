@@ -14,16 +14,18 @@ from core.methods.regression.newton import invert
 from core.methods.regression.rows import Rows, scatter_of
 from core.methods.regression.scales import SOFTMAX
 
+_LARGEST_LOG = 709  # Of a float.
+
 
 @dataclass(frozen=True)
 class Inflation:
     term: Term
     df: int  # Zero if all of its columns are set aside.
-    log_factor: float
+    log_factor: float  # NaN if `df` is zero.
 
     @property
     def factor(self) -> float:
-        return math.exp(self.log_factor) if self.log_factor < 709 else math.inf if self.df else math.nan
+        return math.inf if self.log_factor > _LARGEST_LOG else math.exp(self.log_factor)
 
     @property
     def widening(self) -> float:

@@ -77,9 +77,8 @@ def _shares(analysis: Analysis, fit: NearestNeighbours, x: Floats, ks: Ints) -> 
     classes = analysis.design.classes
     own = fit.vote_shares(x, ks).reshape(-1, len(fit.classes))
     shares = np.zeros((len(own), len(classes)))
-    shares[:, [classes.index(name) for name in fit.classes]] = analysis.project.decision.corrected(
-        own, fit.classes, fit.priors
-    )
+    codes = [classes.index(name) for name in fit.classes]
+    shares[:, codes] = analysis.project.decision.corrected(own, fit.classes, fit.priors)
     return shares.reshape(len(x), len(ks), len(classes))
 
 
@@ -92,7 +91,7 @@ def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: fl
         fit, held = analysis.fit_without(fold)
         assert isinstance(fit, NearestNeighbours)
         if isinstance(held, Dataset):
-            some = _scorable(fit, held, some)
+            some = some[fit.encoding.scorable(held)[some]]
             x = fit.encoding.matrix(fit.encoding.read(held), some)
         else:
             x = design.x[fold.positions[some]]
@@ -109,9 +108,3 @@ def cross_validate_ks(analysis: Analysis, folds: list[Fold], ks: Ints, share: fl
         raise Refusal(f"Cross-validation could score no row. {reason}".strip())
     notes = [warning(f"The curve leaves out {wording.listing(failed)}. {reason}")] if failed else []
     return Votes(*map(np.concatenate, zip(*parts, strict=True))), notes
-
-
-def _scorable(fit: NearestNeighbours, table: Dataset, rows: Ints) -> Ints:
-    for blocked in fit.encoding.obstacles(table).values():
-        rows = rows[~blocked[rows]]
-    return rows

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.quantiles import quantiles
+from core.quantiles import few_distinct, quantiles
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,11 @@ class Binned:
         return 2 * np.sqrt(self.variances) / self.cases
 
     @property
+    def exact(self) -> bool:
+        """Whether the model gives every group its own share, as it must if it has a parameter for each."""
+        return bool(np.abs(self.residuals).max() < 1e-7)
+
+    @property
     def outside(self) -> Bools:
         return np.abs(self.residuals) > self.limits + 1e-9
 
@@ -37,7 +42,7 @@ def quantile_groups(values: Floats, weights: Floats, count: int) -> Ints:
 
     A column of few values gets a group for each, which its quantiles might merge.
     """
-    if len(np.unique(values[:2000])) <= count and len(distinct := np.unique(values)) <= count:
+    if (distinct := few_distinct(values, count)) is not None:
         return np.searchsorted(distinct, values)
     return np.searchsorted(np.unique(quantiles(values, weights, np.arange(1, count) / count)), values)
 

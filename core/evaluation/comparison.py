@@ -9,7 +9,7 @@ from core.arrays import Bools, Ints
 from core.evaluation.assessment import Assessment
 from core.evaluation.scores import Scores
 from core.figures import Color, series_color
-from core.methods import all_methods, usual_method
+from core.methods import distinct_methods
 from core.methods.contract import Method
 from core.notes import Note, Refusal
 from core.progress import counted
@@ -41,10 +41,13 @@ def _gappy_columns(analysis: Analysis) -> tuple[str, ...]:
     """The columns with gaps that some models use and others do not. A model that is refused has no say."""
 
     def is_usable(model: Model) -> bool:
+        alone = analysis.of(model)
         try:
-            return bool(analysis.of(model).completeness.dropped < analysis.data.rows and analysis.of(model).judged_data)
+            has_rows = alone.completeness.dropped < analysis.data.rows
+            _ = alone.judged_data  # Refuses if a test file lacks one of the model's columns.
         except Refusal:
             return False
+        return has_rows
 
     used = [model.predictors for model in analysis.project.models if is_usable(model)]
     names = dict.fromkeys(name for predictors in used for name in predictors)
@@ -95,9 +98,7 @@ def _shared_entries(scored: list[Scores]) -> Ints | None:
 
 
 def methods_that_apply(analysis: Analysis) -> list[Method]:
-    count, ordered = len(analysis.classes.levels), analysis.classes.ordered
-    repeats = usual_method(3) if count == 2 else None  # With two classes, it is the usual two-class model again.
-    return [m for m in all_methods() if m.takes(count) and (ordered or not m.needs_order) and m is not repeats]
+    return distinct_methods(len(analysis.classes.levels), analysis.classes.ordered)
 
 
 def untried_methods(analysis: Analysis) -> list[Method]:

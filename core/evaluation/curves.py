@@ -24,7 +24,8 @@ class Sweep:
 
     @staticmethod
     def of(assessment: Assessment, code: int) -> "Sweep":
-        return Sweep(assessment.ranking(code), assessment.factors[[code - 1, code]])
+        other = code - 1  # Of two classes, the other. With more, every factor is 1.
+        return Sweep(assessment.ranking(code), assessment.factors[[other, code]])
 
     @property
     def event_rate(self) -> float:

@@ -24,3 +24,9 @@ def find_method(method_id: str) -> Method:
 def usual_method(class_count: int) -> Method:
     """The method to start with: the first that needs nothing more from the user."""
     return next(method for method in all_methods() if method.takes(class_count) and not method.needs_order)
+
+
+def distinct_methods(class_count: int, ordered: bool) -> list[Method]:
+    """The methods worth comparing. With two classes, the usual one for more would only repeat the usual one for two."""
+    repeat = usual_method(3) if class_count == 2 else None
+    return [m for m in all_methods() if m.takes(class_count) and (ordered or not m.needs_order) and m is not repeat]

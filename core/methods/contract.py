@@ -36,6 +36,16 @@ class Fit:
         """The same summary as plain values, for JSON."""
         raise NotImplementedError
 
+    @property
+    def node_cost(self) -> int:
+        """Roughly what it takes to score one node of a plot's grid, in cells of design matrix."""
+        return len(self.encoding.columns) + len(self.classes)
+
+    @property
+    def case_cost(self) -> int:
+        """Roughly what it takes to score and judge one case like the training ones, in the same cells."""
+        return (50 + len(self.encoding.columns)) * len(self.classes)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Method:

@@ -87,6 +87,17 @@ class NearestNeighbours(Fit):
         return self.voters.rows_near(self.space.place(np.reshape(point, (1, -1)))[0], self.k)
 
     @property
+    def node_cost(self) -> int:
+        # A search in many dimensions visits most of the rows.
+        search = min(len(self.voters.points) // 20, 8 * 2 ** len(self.encoding.columns))
+        return max(6 * self.k, search, super().node_cost)
+
+    @property
+    def case_cost(self) -> int:
+        width = len(self.encoding.columns)
+        return max(500 * self.k, min(len(self.voters.points), 500 * 2 ** min(width, 20)) * (2 + width // 10))
+
+    @property
     def _names(self) -> list[str]:
         return [self.encoding.names[column] for column in self.space.kept]
 

@@ -18,7 +18,7 @@ from core.methods.contract import Fit, Method
 from core.methods.generative.fit import GenerativeFit, matrix_table, nested
 from core.methods.generative.priors import PRIORS, read_priors
 from core.methods.moments import Moments, class_moments
-from core.methods.screening import is_indicator, screen_columns
+from core.methods.screening import screen_columns
 from core.notes import Note, warning
 
 UNSEEN_SHARE = 0.001  # e1071's stand-in for a share of zero.
@@ -94,7 +94,7 @@ def fit(design: Design, settings: Settings, start: Fit | None) -> NaiveBayes:
     priors, moments = read_priors(design, settings), class_moments(design, "none")
     kept, notes = screen_columns(design, moments, whole_factors=True)
     columns = design.encoding.columns
-    normal = np.array([j for j in kept if not is_indicator(columns[j])], dtype=np.intp)
+    normal = np.array([j for j in kept if not columns[j].is_indicator], dtype=np.intp)
     deviations, flat_notes = _deviations(design, moments, normal)
     categorical = tuple(_level_shares(design.encoding, moments, np.setdiff1d(kept, normal)))
     intercepts = np.log(priors) - np.log(deviations).sum(axis=1)

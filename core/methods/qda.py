@@ -36,6 +36,11 @@ class QuadraticDiscriminant(GaussianFit):
             np.einsum("ij,ij->j", white, white, out=distances[code])
         return self.intercepts[:, None] - distances / 2
 
+    @property
+    def case_cost(self) -> int:
+        width = len(self.encoding.columns)
+        return super().case_cost + width * (width // 20) * len(self.classes)
+
     def describe(self) -> Iterator[Block]:
         deviations = np.sqrt(np.diagonal(self.covariances, axis1=1, axis2=2)[:, self.kept])
         yield Text(self._meaning(deviations), "lead")

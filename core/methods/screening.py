@@ -5,7 +5,6 @@ import numpy as np
 from core import wording
 from core.arrays import Ints
 from core.design import Design
-from core.encoding import DesignColumn
 from core.fixes import drop_predictor
 from core.methods.collinearity import Redundancy, find_redundant
 from core.methods.moments import Moments
@@ -24,7 +23,7 @@ def screen_columns(design: Design, moments: Moments, whole_factors: bool = False
             aside = found.aside
     columns = design.encoding.columns
     if whole_factors:
-        used = {column.term for at, column in enumerate(columns) if at not in aside and is_indicator(column)}
+        used = {column.term for at, column in enumerate(columns) if at not in aside and column.is_indicator}
         aside = {at: sources for at, sources in aside.items() if columns[at].term not in used}
     kept = np.setdiff1d(np.arange(len(columns)), list(aside))
     if not kept.size:
@@ -37,14 +36,10 @@ def screen_columns(design: Design, moments: Moments, whole_factors: bool = False
     return kept, Redundancy(kept, aside).notes(design.encoding)
 
 
-def is_indicator(column: DesignColumn) -> bool:
-    return all(level is not None for _, level in column.factors)
-
-
 def _could_differ(design: Design, found: Redundancy, varying: int) -> bool:
     """Whether the rows had room to show the columns to be independent."""
     # Indicators take few values by nature, so for them a lack of distinct rows is itself the collinearity.
-    if all(is_indicator(design.encoding.columns[at]) or len(sources) < 2 for at, sources in found.aside.items()):
+    if all(design.encoding.columns[at].is_indicator or len(sources) < 2 for at, sources in found.aside.items()):
         return True
     first = np.arange(min(len(design.y), 4 * varying + 100))  # These usually settle it.
     parts = (design.part(first, design.weights[first]), design)

@@ -8,7 +8,7 @@ import numpy as np
 from core import wording
 from core.arrays import Floats, Ints
 from core.data.dataset import Column
-from core.quantiles import quantiles
+from core.quantiles import few_distinct, quantiles
 
 MOST_LEVELS = 30
 
@@ -59,7 +59,7 @@ def _by_level(codes: Ints, weights: Floats, levels: tuple[str, ...]) -> tuple[In
 
 
 def _by_value(values: Floats, weights: Floats, count: int, equal_widths: bool) -> tuple[Ints, list[str]]:
-    if len(np.unique(values[:2000])) <= count and len(distinct := np.unique(values)) <= count:
+    if (distinct := few_distinct(values, count)) is not None:
         return np.searchsorted(distinct, values), [wording.exact(value) for value in distinct]
     if equal_widths:
         edges = _round_edges(float(values.min()), float(values.max()), count)

@@ -9,7 +9,6 @@ from core.arrays import Array, Floats
 from core.cases import Case, Predictor, current_case, reset_case, training_ranges
 from core.forms import Form
 from core.methods.contract import Fit
-from core.methods.knn import NearestNeighbours
 from core.notes import Action, Refusal
 from core.options import Choice
 from core.plotting.grid import Grid, evaluate_grid
@@ -107,13 +106,8 @@ def model_grid(analysis: Analysis, plane: Plane, held: Case, nodes: int = MOST_N
 
 
 def affordable_nodes(fit: Fit) -> int:
-    """A grid is coarser where each node costs more. The cost is rough, in cells of design matrix."""
-    width = len(fit.encoding.columns)
-    cost = width + len(fit.classes)
-    if isinstance(fit, NearestNeighbours):
-        # A search in many dimensions visits most of the rows.
-        cost = max(6 * fit.k, min(len(fit.voters.points) // 20, 8 * 2**width), cost)
-    return int(np.clip(_CELLS // cost, _FEWEST_NODES, MOST_NODES))
+    """A grid is coarser where each node costs more."""
+    return int(np.clip(_CELLS // fit.node_cost, _FEWEST_NODES, MOST_NODES))
 
 
 def _predict(analysis: Analysis, held: Case, scales: tuple[Scale, ...], places: tuple[Floats, ...]) -> Floats:

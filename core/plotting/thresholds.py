@@ -10,12 +10,7 @@ from core import wording
 from core.arrays import Floats
 from core.evaluation.assessment import Assessment
 from core.evaluation.curves import Sweep
-from core.evaluation.metrics import (
-    FLAGGED,
-    PRECISION,
-    SENSITIVITY,
-    SPECIFICITY,
-)
+from core.evaluation.metrics import FLAGGED, PRECISION, SENSITIVITY, SPECIFICITY
 from core.figures import Axis, Color, Figure, Handle, Layer, Line, Points, Rule, class_color, class_marker
 from core.notes import Edit
 
@@ -118,4 +113,6 @@ PRECISION_RECALL = Curve(
     lambda sweep: _level(sweep.event_rate),
 )
 GAINS = Curve("gains", "Gains", "Share flagged", FLAGGED.of, "Events caught", SENSITIVITY.of, lambda _: DIAGONAL)
-LIFT = Curve("lift", "Lift", "Share flagged", FLAGGED.of, "Times the base rate", _lift, lambda _: _level(1), False)
+LIFT = Curve(
+    "lift", "Lift", "Share flagged", FLAGGED.of, "Times the base rate", _lift, lambda _: _level(1), shares=False
+)

@@ -41,15 +41,19 @@ def class_on_show(assessment: Assessment, form: Form) -> int:
     return assessment.classes.index(form.ask(Choice("class", "Class, against the rest", classes[0], classes)))
 
 
-def drawn_classes(assessment: Assessment) -> list[int]:
-    """The event, or with more classes each one that occurs."""
-    present = np.flatnonzero(assessment.totals).tolist()
+def require_two_classes(assessment: Assessment) -> None:
+    present = np.flatnonzero(assessment.totals)
     if len(present) < 2:
         raise Refusal(
             f"Every row that is judged is “{assessment.classes[present[0]]}”, and this needs two classes.",
             CROSS_VALIDATE,
         )
-    return [assessment.event] if assessment.binary else present
+
+
+def drawn_classes(assessment: Assessment) -> list[int]:
+    """The event, or with more classes each one that occurs."""
+    require_two_classes(assessment)
+    return [assessment.event] if assessment.binary else np.flatnonzero(assessment.totals).tolist()
 
 
 def marker_hint(assessment: Assessment) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.figures import Handle, Layer, Line, class_color
 from core.notes import Edit
-from core.plotting.contours import ellipse
+from core.plotting.contours import ELLIPSE_RADIUS, ellipse
 from core.simulation.projects import change_world
 from core.simulation.sampling import centres, scale_matrix
 from core.simulation.truth import log_joint
@@ -16,7 +16,6 @@ from core.simulation.world import FARTHEST, LEAST_SPREAD, MOST_CORRELATION, MOST
 
 Drag = Callable[[float, float], Edit]
 
-ELLIPSE_RADIUS = math.sqrt(-2 * math.log(1 - 0.95))  # In spreads: that of `ellipse`.
 _CENTRE_SIZE, _EDGE_SIZE = 16, 8
 
 

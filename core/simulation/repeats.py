@@ -10,12 +10,11 @@ from core.analysis import Analysis
 from core.arrays import Floats
 from core.evaluation.splits import Split
 from core.frozen import Settings
-from core.methods import all_methods, find_method, usual_method
+from core.methods import distinct_methods, find_method, usual_method
 from core.methods.knn import METHOD as KNN
 from core.methods.knn import K
 from core.methods.lda import METHOD as LDA
 from core.methods.lda import LinearDiscriminant
-from core.methods.multinomial import METHOD as MULTINOMIAL
 from core.methods.regression.fit import RegressionFit
 from core.notes import Action, Note, Refusal
 from core.progress import counted
@@ -89,13 +88,11 @@ def _model(world: World, method: str, name: str = "", **options: int | None) -> 
 
 
 def _contestants(world: World) -> Iterator[Model]:
-    count = len(world.classes)
-    twin = MULTINOMIAL if count == 2 else None  # It would be logistic regression again.
-    for method in all_methods():
+    for method in distinct_methods(len(world.classes), ordered=False):
         if method is KNN:
             yield _model(world, method.id, "KNN-1", **{K.id: 1})
             yield _model(world, method.id, "KNN-CV", **{K.id: None})
-        elif method.takes(count) and not method.needs_order and method is not twin:
+        else:
             yield _model(world, method.id)
 
 

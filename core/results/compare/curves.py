@@ -12,7 +12,7 @@ from core.options import Choice
 from core.plotting.thresholds import GAINS, LIFT, PRECISION_RECALL, ROC
 from core.results.compare.entrants import comparison_notes, offer_models
 from core.results.contract import Tab, result
-from core.results.judging import class_on_show, drawn_classes, judged_on
+from core.results.judging import class_on_show, judged_on, require_two_classes
 
 _CURVES = {curve.id: curve for curve in (ROC, PRECISION_RECALL, GAINS, LIFT)}
 _CURVE = Choice("curve", "Curve", ROC.id, tuple(_CURVES), tuple(curve.title for curve in _CURVES.values()))
@@ -25,7 +25,7 @@ def compare_curves(analysis: Analysis) -> Iterator[Block]:
         yield from comparison_notes(comparison)
         raise Incomplete("There is no fitted model to draw.")
     first = comparison.judged[0][1]
-    drawn_classes(first)
+    require_two_classes(first)
     curve, code = _CURVES[form.ask(_CURVE)], class_on_show(first, form)
     offer_models(analysis, form)
     yield form.controls()

@@ -63,11 +63,8 @@ def _table(
     leaders = [best_of(metric, [assessment for _, assessment in comparison.judged]) for metric in metrics]
 
     def row(entrant: Entrant) -> list[Cell]:
-        name, on = (
-            Cell(entrant.model.name, color=entrant.color, tip=formula(analysis.of(entrant.model))),
-            entrant.assessment,
-        )
-        if on is None:
+        name = Cell(entrant.model.name, color=entrant.color, tip=formula(analysis.of(entrant.model)))
+        if (on := entrant.assessment) is None:
             reason = entrant.refusal.text if entrant.refusal else ""
             return [name, *(cell(math.nan) for _ in metrics), Cell("Cannot be fitted", tip=reason)]
         figures = [

@@ -20,7 +20,7 @@ from core.options import Choice, Flag, Number
 from core.plotting.thresholds import UNIT, set_threshold
 from core.results.contract import Tab, result, two_classes
 from core.results.evaluate.costs import two_class_costs
-from core.results.judging import THRESHOLDS, drawn_classes, judged_on, threshold_rules, training_caution
+from core.results.judging import THRESHOLDS, judged_on, require_two_classes, threshold_rules, training_caution
 
 _GOAL = Choice("goal", "Choose by", LEAST_COST.id, tuple(GOALS), tuple(goal.label for goal in GOALS.values()))
 _ENRICHED = Flag(
@@ -44,7 +44,7 @@ def choose(analysis: Analysis) -> Iterator[Block]:
     yield form.controls()
     if goal is LEAST_COST:
         yield two_class_costs(assessment)
-    drawn_classes(assessment)
+    require_two_classes(assessment)
     threshold = choose_threshold(assessment, goal, target)
     figure = _goal_figure(assessment, goal, target, threshold)
     if threshold is None:

@@ -12,7 +12,7 @@ from core.evaluation.metrics import KS
 from core.figures import Axis, Boxes, Figure, class_color
 from core.forms import Form
 from core.results.contract import Tab, result
-from core.results.judging import class_on_show, drawn_classes, judged_on, score_axis, threshold_rules
+from core.results.judging import class_on_show, judged_on, require_two_classes, score_axis, threshold_rules
 
 _BINS = 40
 
@@ -20,7 +20,7 @@ _BINS = 40
 @result("score-distributions", "Scores by class", Tab.EVALUATE, 70, advanced=True)
 def score_distributions(analysis: Analysis) -> Iterator[Block]:
     assessment, form = Assessment(analysis), Form(analysis, "score-distributions")
-    drawn_classes(assessment)
+    require_two_classes(assessment)
     code = class_on_show(assessment, form)
     yield form.controls()
     sweep, classes = Sweep.of(assessment, code), assessment.classes

@@ -11,13 +11,13 @@ from core.evaluation.curves import Sweep, deciles
 from core.forms import Form
 from core.plotting.thresholds import GAINS, LIFT
 from core.results.contract import Tab, result
-from core.results.judging import class_on_show, drawn_classes, judged_on, marker_hint
+from core.results.judging import class_on_show, judged_on, marker_hint, require_two_classes
 
 
 @result("gains", "Gains and lift", Tab.EVALUATE, 80, advanced=True)
 def gains(analysis: Analysis) -> Iterator[Block]:
     assessment, form = Assessment(analysis), Form(analysis, "gains")
-    drawn_classes(assessment)
+    require_two_classes(assessment)
     code = class_on_show(assessment, form)
     yield form.controls()
     yield Row([curve.figure(curve.by_class(assessment, [code], None), height=250) for curve in (GAINS, LIFT)])

@@ -14,7 +14,7 @@ from core.forms import Form
 from core.options import Choice
 from core.plotting.thresholds import UNIT
 from core.results.contract import Tab, result
-from core.results.judging import THRESHOLDS, class_on_show, drawn_classes, judged_on, threshold_rules
+from core.results.judging import THRESHOLDS, class_on_show, judged_on, require_two_classes, threshold_rules
 
 _SHOW = Choice("show", "Show", "rates", ("rates", "errors"), ("Sensitivity and specificity", "Each class's error"))
 
@@ -22,7 +22,7 @@ _SHOW = Choice("show", "Show", "rates", ("rates", "errors"), ("Sensitivity and s
 @result("threshold-rates", "Threshold", Tab.EVALUATE, 30, standard=True)
 def threshold_rates(analysis: Analysis) -> Iterator[Block]:
     assessment, form = Assessment(analysis), Form(analysis, "threshold-rates")
-    drawn_classes(assessment)
+    require_two_classes(assessment)
     code, as_errors = class_on_show(assessment, form), form.ask(_SHOW) == "errors"
     yield form.controls()
     event, sweep = assessment.classes[code], Sweep.of(assessment, code)

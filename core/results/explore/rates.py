@@ -26,15 +26,15 @@ def class_rates(analysis: Analysis) -> Iterator[Block]:
     form, classes = Form(analysis, "class-rates"), analysis.classes
     option = column_choice(analysis, "column", "Column", plottable(analysis))
     column = analysis.data[form.ask(option)]
-    count, equal_widths = 0, False
-    if column.kind is Kind.NUMERIC:
+    numeric, count, equal_widths = column.kind is Kind.NUMERIC, 0, False
+    if numeric:
         count = form.ask(Number("bins", "Bins", 10, low=2, high=50, whole=True, help="Roughly how many."))
         equal_widths = form.ask(Flag("equal_widths", "Equal widths", True, help="If off, bins hold equally many rows."))
     yield form.controls()
 
     def compute() -> list[Block]:
         bins = bin_rows(column, classes.values, analysis.weights, count, equal_widths)
-        if not bins.labels or (count and np.isnan(bins.centres).all()):
+        if not bins.labels or (numeric and np.isnan(bins.centres).all()):
             raise Incomplete(f"No row has both {column.name} and {classes.name}. Choose another column.")
         overall = bins.counts.sum(axis=0) / bins.counts.sum()
         commonest = np.argsort(-overall, kind="stable")[:_MOST_CLASSES]
@@ -43,7 +43,7 @@ def class_rates(analysis: Analysis) -> Iterator[Block]:
         caption = ["Lines are exact 95% intervals.", left_out(analysis, classes)]
         if len(classes.levels) > _MOST_CLASSES:
             caption.append(f"Only the {_MOST_CLASSES} commonest classes are shown.")
-        figure = _figure(bins, column.name, shown, overall, " ".join(filter(None, caption)), bool(count))
+        figure = _figure(bins, column.name, shown, overall, " ".join(filter(None, caption)), numeric)
         return [figure, _table(bins, column.name, shown)]
 
     yield from analysis.cached("response", ("class rates", column.name, count, equal_widths), compute)

@@ -16,7 +16,7 @@ from core.methods import lda, qda
 from core.methods.generative.covariance import class_covariances, pooled_covariance, whiten
 from core.methods.generative.fit import GaussianFit
 from core.methods.moments import class_moments
-from core.methods.screening import is_indicator, screen_columns
+from core.methods.screening import screen_columns
 from core.notes import Action, Note, Refusal
 from core.project import Project
 from core.results.contract import Tab, fitted_as, result
@@ -77,7 +77,7 @@ def lda_or_qda(analysis: Analysis) -> Iterator[Block]:
         ],
         (3, 2),
     )
-    if levels := list(dict.fromkeys(name for c in design.encoding.columns if is_indicator(c) for name in c.term)):
+    if levels := list(dict.fromkeys(name for c in design.encoding.columns if c.is_indicator for name in c.term)):
         yield Note(
             f"The p-value is only a rough guide, because the levels of {wording.listing(levels)} are not normal."
         )

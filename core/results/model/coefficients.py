@@ -15,7 +15,6 @@ from core.forms import Form
 from core.methods.regression import tables
 from core.methods.regression.fit import RegressionFit
 from core.methods.regression.parameters import Coefficient, State
-from core.methods.screening import is_indicator
 from core.notes import Action, Edit
 from core.parallel import map_items
 from core.results.model.meaning import equations, sentence
@@ -64,7 +63,7 @@ def _round_steps(design: Design) -> dict[str, float]:
     """For each column, a power of ten that is a fair part of its range: a rise that a reader can picture."""
 
     def step(index: int) -> float:
-        if is_indicator(design.encoding.columns[index]):
+        if design.encoding.columns[index].is_indicator:
             return 1.0
         spread = float(np.ptp(design.x[:, index]))
         return 1.0 if spread == 0 or 1 <= spread < 4 else 10.0 ** math.floor(math.log10(spread / 4))
@@ -111,5 +110,6 @@ def _effects_figure(fit: RegressionFit, plotted: list[int], steps: dict[str, flo
 
 
 def _label(c: Coefficient, step: float) -> str:
-    numeric = c.column is not None and not is_indicator(c.column)
-    return f"{c.equation}: " * bool(c.equation) + c.term + (f" +{wording.short(step)}" if numeric else "")
+    numeric = c.column is not None and not c.column.is_indicator
+    name = f"{c.equation}: {c.term}" if c.equation else c.term
+    return f"{name} +{wording.short(step)}" if numeric else name

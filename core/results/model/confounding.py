@@ -38,7 +38,7 @@ def confounding(analysis: Analysis) -> Iterator[Block]:
     if len(variables) < 2:
         raise Incomplete(f"Tick a second predictor to see whether it changes the effect of {variables[0].name}.")
     names = tuple(variable.name for variable in variables)
-    first = min(variables, key=lambda variable: len(variable.levels) != 2)
+    first = next((variable for variable in variables if len(variable.levels) == 2), variables[0])
     name = form.ask(Choice("predictor", "Effect of", first.name, names))
     found = find_confounding(analysis, name)
     labels = tuple(_label(c, fit) for c in found.alone)
@@ -84,8 +84,8 @@ def _verdict(
 ) -> str:
     for coefficient, where in ((alone, "alone"), (adjusted, f"beside {_all_of(others)}")):
         if coefficient.state is not State.ESTIMATED:
-            cause = "it is constant or others duplicate it"
-            cause = "the classes are separated" if coefficient.state is State.UNBOUNDED else cause
+            separated = coefficient.state is State.UNBOUNDED
+            cause = "the classes are separated" if separated else "it is constant or others duplicate it"
             return f"The effect of {label} has no estimate {where}, because {cause}."
     before, after = alone.estimate, adjusted.estimate
     facts = f"The effect of {label} is {_signed(before)} alone and {_signed(after)} beside {_all_of(others)}"

@@ -113,12 +113,11 @@ def _table(fit: RegressionFit, top: _Cases, fitted: Floats, weighted: bool) -> T
 
 
 def _figure(fit: RegressionFit, cases: _Cases, weights: Floats) -> Figure:
-    x, y = (
-        numeric_scale("Leverage", 0, cases.leverage.max()),
-        numeric_scale("Cook's distance", 0, np.nanmax(cases.cook) * 1.06),
-    )
+    x = numeric_scale("Leverage", 0, cases.leverage.max())
+    y = numeric_scale("Cook's distance", 0, np.nanmax(cases.cook) * 1.06)
     cloud = draw_cloud(x, y, (cases.leverage, cases.cook), cases.codes, weights)
-    far = np.union1d(_largest(cases.cook, _EXTREMES), _largest(cases.leverage + 0 * cases.cook, _EXTREMES))
+    drawable_leverage = np.where(np.isnan(cases.cook), np.nan, cases.leverage)
+    far = np.union1d(_largest(cases.cook, _EXTREMES), _largest(drawable_leverage, _EXTREMES))
     layers: list[Layer] = [*cloud.layers, *class_legend(fit.classes)]
     if cloud.dense:
         for code in range(len(fit.classes)):

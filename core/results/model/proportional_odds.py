@@ -47,9 +47,7 @@ def _verdict(test: Brant) -> str:
     failing = sorted((each for each in test.terms if each.p_value < SIGNIFICANT), key=lambda each: each.p_value)
     names = wording.listing((term_name(each.term) for each in failing), 4)
     if test.overall.p_value < SIGNIFICANT:
-        return "The effects differ between cuts by more than chance would" + (
-            f", notably for {names}." if names else "."
-        )
-    return "Overall, the effects differ between cuts no more than chance would" + (
-        f", though look at {names}." if names else "."
-    )
+        text, link = "The effects differ between cuts by more than chance would", "notably for"
+    else:
+        text, link = "Overall, the effects differ between cuts no more than chance would", "though look at"
+    return f"{text}, {link} {names}." if names else f"{text}."

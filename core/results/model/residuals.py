@@ -60,7 +60,7 @@ def binned_residuals(analysis: Analysis) -> Iterator[Block]:
 def _pattern(binned: Binned, name: str) -> str:
     from scipy.special import bdtrc
 
-    if np.abs(binned.residuals).max() < 1e-7:
+    if binned.exact:
         return "The model fits the share in each of these groups exactly, so they cannot show a fault in it."
     outside, count = int(binned.outside.sum()), len(binned.cases)
     tally = f"{outside or 'None'} of {wording.plural(count, 'bin')} {'is' if outside < 2 else 'are'} outside the band"
@@ -104,7 +104,7 @@ def goodness_of_fit(analysis: Analysis) -> Iterator[Block]:
     form.add(calibration)
     yield form.controls()
     binned = _binned(analysis, "", fit.event, count)
-    if len(binned.cases) < 3 or np.abs(binned.residuals).max() < 1e-7:
+    if len(binned.cases) < 3 or binned.exact:
         groups = wording.plural(len(binned.cases), "group")
         raise Refusal(f"The fitted probabilities fall in only {groups}, which leaves the model no room to miss.")
     test = hosmer_lemeshow(binned)

@@ -12,6 +12,7 @@ from core.forms import Form
 from core.notes import Action, Note, Refusal
 from core.options import Choice, Flag
 from core.plotting import curves
+from core.plotting.contours import ELLIPSE_RADIUS
 from core.plotting.ellipses import has_ellipses
 from core.plotting.plane import Plane
 from core.plotting.truth import true_grid
@@ -20,7 +21,6 @@ from core.results.simulate.figures import Fitted, Scene, density_figure, plane_f
 from core.results.simulate.settings import DRAW_AGAIN, PREFIX, preset_field, world_fields, world_plane
 from core.simulation import painting
 from core.simulation.errors import FRESH_ROWS, Errors, errors, has_world, likeliest_rule, world_of
-from core.simulation.handles import ELLIPSE_RADIUS
 from core.simulation.projects import with_world
 from core.simulation.truth import bayes_error, share_within
 from core.simulation.world import World
