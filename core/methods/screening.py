@@ -17,7 +17,7 @@ def screen_columns(design: Design, moments: Moments, whole_factors: bool = False
     aside: dict[int, tuple[int, ...]] = {int(column): () for column in np.flatnonzero(moments.total_variances == 0)}
     varying = len(design.names) - len(aside)
     # With no more distinct rows than columns, any columns are collinear, so that says nothing against these.
-    if len(moments.products) and len(design.y) > varying:
+    if len(moments.products) and max(len(design.y), design.total) > varying:
         found = find_redundant(moments.total_scatter, moments.means[0], design.total)
         if not any(found.aside.values()) or _could_differ(design, found, varying):
             aside = found.aside

@@ -158,6 +158,15 @@ def test_constant_and_collinear_columns_are_set_aside(method):
     assert "same is constant" in refusal_of(analyse(data, "y", ["same"], method)).text
 
 
+@pytest.mark.parametrize("method", ["naive-bayes", "knn"])
+def test_a_few_weighted_rows_set_aside_what_repeated_rows_do(method):
+    data = table(y=list("aab"), u=[1, 2, 4], v=[3, 1, 2], twin=[2, 4, 8], w=[3, 4, 5])
+    weighted = analyse(data, Response("y", weights="w"), ["u", "v", "twin"], method).fit
+    repeated = analyse(data.take(np.repeat([0, 1, 2], [3, 4, 5])), "y", ["u", "v", "twin"], method).fit
+    assert "twin duplicates u" in weighted.notes[0].text
+    assert_allclose(weighted.predict(np.array([[3.0, 2, 6]])), repeated.predict(np.array([[3.0, 2, 6]])))
+
+
 def wide(width, units=1):
     y = np.resize(["a", "b"], 24)
     x = (np.random.default_rng(2).normal(size=(width, 24)) + (y == "b")) * units
@@ -200,7 +209,7 @@ def test_moments_over_many_blocks_match_numpy():
         np.sort(random.integers(3, size=12_000)),
         random.integers(1, 4, 12_000),
     )
-    x[0, -1] = 1e9  # The row that anchors the last class.
+    x[0, np.argmax(y == 2)] = 1e9  # The row that anchors the last class.
     data = table(y=y, w=w, **{f"x{j}": column for j, column in enumerate(x)})
     moments = class_moments(analyse(data, Response("y", weights="w"), data.names[2:], "lda").design, "class")
     for code in range(3):
