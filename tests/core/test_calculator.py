@@ -1,3 +1,5 @@
+"""The Predict tab: one case against statsmodels, and the working that leads to its probability."""
+
 import numpy as np
 import pytest
 import statsmodels.api as sm

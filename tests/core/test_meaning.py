@@ -1,4 +1,4 @@
-"""The sentences and equations of a regression, against figures worked by hand from R's coefficients."""
+"""The sentences and equations of a regression, against figures that follow from R's coefficients."""
 
 import pytest
 

@@ -7,7 +7,6 @@ import pytest
 from scipy import integrate, stats
 
 from core.analysis import Analysis
-from core.blocks import flatten
 from core.data.steps import Rename, Transform
 from core.figures import Figure
 from core.notes import Note, Refusal
@@ -25,12 +24,9 @@ from core.simulation.world import Group, World
 from core.storage.codec import Malformed, from_plain, to_plain
 from core.storage.new_data import with_data
 from core.storage.project_file import load_project, save_project
+from tests.helpers import blocks_of
 
 normal = stats.norm.cdf
-
-
-def blocks(project, result):
-    return list(flatten(find_result(result).blocks(Analysis(project))))
 
 
 def test_unit_normals_have_the_textbook_bayes_error_and_boundary():
@@ -128,7 +124,7 @@ def test_errors_do_not_depend_on_names_order_or_event():
 
 def test_a_model_that_cannot_score_the_whole_world_is_explained_and_mended():
     project = simulated_project().with_step(Transform("x1", "log", "log")).with_model(terms=(("log",), ("x2",)))
-    shown = blocks(project, "truth")
+    shown = blocks_of(project, "truth")
     (note,) = (block for block in shown if isinstance(block, Note))
     assert "cannot score the whole world" in note.text
     assert any(isinstance(block, Figure) for block in shown)
@@ -175,7 +171,7 @@ def test_repeats_can_be_cancelled_and_refuse_a_vast_sample():
         repeats.run_trials(simulated_project(), cancel_after_three)
     assert (monitor.label, monitor.fraction) == ("Repeating 100 times", 0.02)
     project = simulated_project(rows=50_000)
-    assert blocks(project, "repeat")[-1].fixes[0].edit(project).data.rows == 1000
+    assert blocks_of(project, "repeat")[-1].fixes[0].edit(project).data.rows == 1000
 
 
 def test_the_flexibility_curves_are_the_errors_of_knn_itself():
@@ -191,7 +187,7 @@ def test_every_view_copes_with_the_smallest_sample(preset, dimensions, classes, 
     monkeypatch.setattr(repeats, "REPEATS", 3)
     project = simulated_project(preset, dimensions=dimensions, classes=classes, rows=8)
     for result in results_for(Analysis(project), "simulate"):
-        assert any(isinstance(block, Figure) for block in blocks(project, result.id)), result.id
+        assert any(isinstance(block, Figure) for block in blocks_of(project, result.id)), result.id
 
 
 def test_models_follow_a_change_of_predictors_and_classes():
