@@ -21,7 +21,8 @@ from core.export.workbook import as_workbook
 from core.figures import Figure
 from core.progress import checkpoint
 from core.project import Project, ReportItem
-from core.report import MADE_WITH, adding, build_report, item_for, report_items
+from core.record import MADE_WITH
+from core.report import adding, build_report, item_for, report_items
 
 if TYPE_CHECKING:
     from classifier_gui.export.reports import Rest
@@ -97,8 +98,9 @@ def _write(window: "Window", path: Path, rest: "Rest") -> None:
 
 
 @command("add-to-report")
-def add_to_report(window: "Window", result_id: str) -> None:
-    item = item_for(window.workspace.project, result_id)
+def add_to_report(window: "Window", what: str | ReportItem) -> None:
+    """A result by its id, or a note."""
+    item = item_for(window.workspace.project, what) if isinstance(what, str) else what
 
     def add(items: tuple[ReportItem, ...]) -> None:
         def edit(project: Project) -> Project:

@@ -42,13 +42,13 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
         )
 
     def write(options: ReadOptions, target: Path) -> None:
-        def work() -> list[Block]:
+        def work() -> tuple[list[Block], str]:
             scoring = Scoring(analysis, source, options)
             scoring.write(target)
             lead, *tables = scoring.blocks()
             notes = scoring.notes()
             grave = [note for note in notes if note.level != "info"]
-            return [lead, *grave, *tables, *(note for note in notes if note.level == "info")]
+            return [lead, *grave, *tables, *(note for note in notes if note.level == "info")], scoring.in_words()
 
         def refused(refusal: Refusal) -> None:
             if isinstance(refusal, Ambiguous):  # It can come to light far down the file.
@@ -57,7 +57,7 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
                 window.tell(refusal.note)
 
         window.jobs.submit(
-            target, work, lambda blocks: ScoredDialog(window, target, blocks).open(), refused, label="Scoring"
+            target, work, lambda found: ScoredDialog(window, target, *found).open(), refused, label="Scoring"
         )
 
     reading = Import(window, source, check, ask_where)

@@ -37,6 +37,9 @@ class Baseline:
     counts: Floats
     mean: float
 
+    def beyond(self, values: Array) -> Bools:
+        return (values < self.edges[0]) | (values > self.edges[-1])
+
 
 def _bin_counts(variable: Variable, edges: Floats, values: Array, weights: Floats | None = None) -> Floats:
     if variable.numeric:
@@ -80,7 +83,7 @@ class Drift:
         self.missing += len(column) - len(values)
         if filled is not None:
             self.filled += int(np.count_nonzero(filled & ~column.missing()))
-        self.outside += int(((values < edges[0]) | (values > edges[-1]) if variable.numeric else values < 0).sum())
+        self.outside += int((self.baseline.beyond(values) if variable.numeric else values < 0).sum())
         self._sum += float(values.sum())
 
     @property

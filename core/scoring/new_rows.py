@@ -20,7 +20,7 @@ from core.evaluation.validation import score_table, unscored_notes
 from core.figures import class_color
 from core.notes import Note
 from core.scoring.drift import drift_notes, drift_table, start_drifts
-from core.scoring.predictions import Predictions, Reason, decide, missing_reason, with_columns
+from core.scoring.predictions import Predictions, Reason, decide, joined, missing_reason, with_columns
 from core.scoring.rule import decision_rule, needed_columns
 from core.scoring.writing import write_tables
 from core.storage.atomic import check_distinct
@@ -87,7 +87,12 @@ class Scoring:
             gist = re.sub(r"“.*”|[\d,]+", "", note.text)[:40]
             self._step_notes.setdefault(gist, (note, range(self.rows, self.rows + data.rows)))
         self.rows += data.rows
-        return found
+        return replace(found, beyond=joined(self._beyond(table), scored))
+
+    def _beyond(self, table: Dataset) -> Iterator[Reason]:
+        for drift in self.drifts:
+            if drift.outside and drift.baseline.variable.numeric:
+                yield [drift.name], np.where(drift.baseline.beyond(table[drift.name].values), 0, -1)
 
     def _reasons(self, table: Dataset) -> Iterator[Reason]:
         for variable in self._analysis.fit.encoding.variables:
@@ -124,12 +129,31 @@ class Scoring:
         # A fix would change the project, which is not what these notes are about.
         return list(dict.fromkeys(replace(note, fixes=()) for note in notes))
 
-    def blocks(self) -> Iterator[Block]:
-        analysis = self._analysis
+    @property
+    def _headline(self) -> str:
         amount = (
             f"{self.scored:,} of {self.rows:,} rows" if self.scored < self.rows else wording.plural(self.rows, "row")
         )
-        yield Text(f"Scored {amount} of {self.path.name} with {analysis.model.name}.", "lead")
+        return f"Scored {amount} of {self.path.name} with {self._analysis.model.name}."
+
+    def in_words(self) -> str:
+        """For a note in the report, which must stay true after the model and the file have changed."""
+        counts = zip(self._analysis.fit.classes, self.counts, strict=True)
+        predicted = wording.listing((f"{count:,} “{label}”" for label, count in counts), len(self.counts))
+        drifted = [
+            f"{d.name} (PSI {wording.fixed(d.index)})" for d in self.drifts if d.verdict in ("moderate", "large")
+        ]
+        paragraphs = (
+            f"{self._headline} {decision_rule(self._analysis)}",
+            f"Predicted: {predicted}.",
+            *([f"Drift from the training rows is moderate or large in {wording.listing(drifted)}."] if drifted else []),
+            *(note.text for note in self.notes()),
+        )
+        return "\n\n".join(paragraphs)
+
+    def blocks(self) -> Iterator[Block]:
+        analysis = self._analysis
+        yield Text(self._headline, "lead")
         rows: list[list[str | Cell]] = [
             [
                 Cell(label, color=class_color(code)),

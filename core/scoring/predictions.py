@@ -1,6 +1,6 @@
 """The columns that scoring adds to a table: probabilities, the class, and why a row has neither."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from core import wording
 from core.analysis import Analysis
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.blocks import Cell, Table, cell
 from core.data.dataset import Column
 from core.data.readers.arrow import strings, with_nulls
@@ -27,6 +27,7 @@ class Predictions:
     probabilities: Floats  # NaN in a row that was not scored.
     codes: Ints  # Positions in `classes`, or -1.
     reasons: Any  # Arrow strings, null in a row that was scored.
+    beyond: Any = None  # For new rows, Arrow strings that name the predictors outside the training range.
 
     def columns(self) -> dict[str, Any]:
         unscored = self.codes < 0
@@ -37,6 +38,7 @@ class Predictions:
             },
             f"predicted_{self.response}": labelled(self.classes, self.codes),
             "not_scored": self.reasons,
+            **({} if self.beyond is None else {"outside_training_range": self.beyond}),
         }
 
     def table(self, title: str, leading: Mapping[str, Sequence[str | Cell]], rows: int) -> Table:
@@ -57,14 +59,19 @@ def decide(analysis: Analysis, probabilities: Floats, reasons: Sequence[Reason],
     scored = np.isfinite(probabilities.sum(axis=1))
     codes = np.full(len(scored), -1)
     codes[scored] = analysis.classify(probabilities[scored])
-    text = pa.nulls(len(scored), pa.string())
-    for wordings, which in reasons:
-        if ((which >= 0) & ~scored).any():
-            more = labelled(wordings, np.where(scored, -1, which))
-            text = pc.coalesce(pc.binary_join_element_wise(text, more, strings(["; "])[0]), text, more)
-    text = pc.coalesce(text, labelled([otherwise], np.where(scored, -1, 0)))
+    text = pc.coalesce(joined(reasons, ~scored), labelled([otherwise], np.where(scored, -1, 0)))
     probabilities = np.where(scored[:, None], probabilities, np.nan)
     return Predictions(analysis.design.response, analysis.fit.classes, probabilities, codes, text)
+
+
+def joined(reasons: Iterable[Reason], wanted: Bools) -> Any:
+    """All the reasons of each wanted row, as Arrow strings. Any other row has a null."""
+    text = pa.nulls(len(wanted), pa.string())
+    for wordings, which in reasons:
+        if ((which >= 0) & wanted).any():
+            more = labelled(wordings, np.where(wanted, which, -1))
+            text = pc.coalesce(pc.binary_join_element_wise(text, more, strings(["; "])[0]), text, more)
+    return text
 
 
 def missing_reason(column: Column) -> Reason:

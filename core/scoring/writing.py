@@ -2,12 +2,16 @@
 
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.arrays import Bools
 from core.export.spreadsheet import defuse, defuse_all, write_text
 from core.notes import Refusal
 from core.progress import counted
@@ -18,6 +22,8 @@ _CELL_CHARACTERS = 32_767
 _CELLS_AT_ONCE = 10_000
 # Leading zeros and long runs of digits mark a code, which a spreadsheet would mangle if it were a number.
 _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
+# Spreadsheets disagree about dates up to 1900.
+_ISO_DATE = r"^(190[1-9]|19[1-9][0-9]|2[0-9]{3})-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?$"
 
 
 def write_tables(tables: Iterable[Any], path: Path, decimal_commas: bool = False) -> None:
@@ -64,7 +70,7 @@ def _write_workbook(tables: Iterable[Any], path: Path) -> None:
             for place, name in enumerate(table.column_names):
                 sheet.set_column(place, place, min(40, max(12, len(name) + 3)))
                 write_text(sheet, 0, place, name, bold)
-            _fill(sheet, table)
+            _fill(book, sheet, table)
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # The OSError behind it.
 
@@ -87,8 +93,12 @@ def _one_sheet_of(tables: Iterable[Any]) -> Any:
     return whole
 
 
-def _fill(sheet: Any, table: Any) -> None:
-    numeric = [_holds_numbers(column) for column in table.columns]
+def _fill(book: Any, sheet: Any, table: Any) -> None:
+    kinds = [_typed_cells(column) for column in table.columns]
+    day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+    for place, (_, dates) in enumerate(kinds):
+        if dates.any():
+            sheet.set_column(place, place, 20)  # A date that does not fit shows as ####.
     height = max(1, _CELLS_AT_ONCE // table.num_columns)
     for start in counted(range(0, table.num_rows, height), "Writing the workbook"):
         columns = [column.to_pylist() for column in table.slice(start, height).columns]
@@ -96,8 +106,11 @@ def _fill(sheet: Any, table: Any) -> None:
             for place, value in enumerate(values):
                 if value is None or value == "":
                     continue
-                if numeric[place] and value != "NA":
+                numbers, dates = kinds[place]
+                if numbers[row - 1]:
                     sheet.write_number(row, place, float(value))
+                elif dates[row - 1] and (when := _date(value)):
+                    sheet.write_datetime(row, place, when, moment if ":" in value else day)
                 else:
                     write_text(sheet, row, place, value)
 
@@ -106,6 +119,24 @@ def _is_text(column: Any) -> bool:
     return column.type in (pa.string(), pa.large_string())
 
 
-def _holds_numbers(column: Any) -> bool:
-    """A column of text becomes numbers only as a whole, so that codes such as 007 and 123 stay alike."""
-    return not _is_text(column) or pc.all(pc.match_substring_regex(column, f"^(NA)?$|{_PLAIN_NUMBER}")).as_py()
+def _typed_cells(column: Any) -> tuple[Bools, Bools]:
+    """Which cells are written as numbers, and which as dates. A column of codes, such as 007 and 123, stays text."""
+    none = np.zeros(len(column), dtype=bool)
+    if not _is_text(column):
+        return ~none, none
+
+    def matching(pattern: str) -> Bools:
+        return pc.match_substring_regex(column, pattern).fill_null(False).to_numpy()
+
+    def if_most(cells: Bools) -> Bools:
+        return cells if 2 * cells.sum() > filled else none
+
+    numbers, filled = matching(_PLAIN_NUMBER), matching(r"\S").sum() - matching("^NA$").sum()
+    has_codes = (matching(r"^[0-9]+$") & ~numbers).any()
+    return none if has_codes else if_most(numbers), if_most(matching(_ISO_DATE))
+
+
+def _date(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    return None

@@ -2,6 +2,7 @@ import csv
 import json
 import zipfile
 from dataclasses import replace
+from datetime import date, datetime
 
 import numpy as np
 import pyarrow as pa
@@ -249,3 +250,23 @@ def test_the_command_line_predicts_from_a_saved_project(default, tmp_path, capsy
     for flags, word in ((["--model", "Other"], "Other"), (["--threshold", "2"], "threshold")):
         assert main(["predict", project, data, *flags]) == 2
         assert word in capsys.readouterr().err
+
+
+def test_a_workbook_keeps_dates_and_the_numbers_beside_a_stray_word(default, tmp_path):
+    text = (
+        "applied,score,student,balance,income\n"
+        "2024-03-31,650,No,1,40000\n2024-04-01 09:30:00,no file,No,1,40000\n2024-02-30,700,No,1,40000\n"
+    )
+    with score(default, tmp_path, text, "out.xlsx")[1].open("rb") as file:
+        cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[:2] for row in cells[1:]] == [
+        [date(2024, 3, 31), 650],
+        [datetime(2024, 4, 1, 9, 30), "no file"],
+        ["2024-02-30", 700],
+    ]
+
+
+def test_a_row_beyond_the_training_range_is_flagged(default, tmp_path):
+    text = "student,balance,income\nNo,900,40000\nNo,900,2500000\nNo,-1,1e6\nNo,,1e6\n"
+    flags = [row["outside_training_range"] for row in rows_of(score(default, tmp_path, text)[1])]
+    assert flags == ["", "income", "balance; income", ""]

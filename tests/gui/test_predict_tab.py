@@ -40,6 +40,8 @@ def test_scoring_a_file_writes_it_and_shows_the_drift(predict, tmp_path):
     drift = {row[0]: row[1] for row in cells(app.tables(app.dialog)[1])}
     assert drift["balance"] == "large"
     assert (tmp_path / "scored.csv").read_text(encoding="utf-8").count('"007"') == 40
+    app.click("Add to the report")
+    assert "Predicted: 0 “No” and 40 “Yes”." in app.project.report[-1].text
 
 
 def test_an_absent_column_is_refused_before_a_name_is_asked_for(predict, tmp_path):
