@@ -1,7 +1,5 @@
 """Runs work off the window's thread. The only module that talks across threads."""
 
-import ctypes
-import gc
 import sys
 import time
 from collections.abc import Callable, Hashable
@@ -9,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
+from classifier_gui.memory import share_one_heap
 from core.notes import Refusal
 from core.progress import Cancelled, Monitor, monitored
 
 T = TypeVar("T")
 
 MOST_THREADS = 12
-_M_ARENA_MAX = -8  # From <malloc.h>.
 SWITCH_SECONDS = 0.001  # Each call from Qt into Python may wait this long for a busy worker; the default is 5 ms.
 OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use fewer rows or predictors."
 
@@ -37,12 +35,6 @@ class Job:
         return time.monotonic() - self.started
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap, and what one job frees is then kept from the next: 200 MB at a million rows."""
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
-        libc.mallopt(_M_ARENA_MAX, 1)
-
-
 class Jobs(QObject):
     """Each channel runs one job at a time, and keeps only the latest of those waiting."""
 
@@ -54,7 +46,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         sys.setswitchinterval(SWITCH_SECONDS)
-        _share_one_heap()
+        share_one_heap()
         self._pool = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="job")
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}
@@ -150,18 +142,3 @@ class Jobs(QObject):
             job.refused(error)
         else:
             raise error
-
-
-class Collector(QTimer):
-    """Collects garbage on the window's thread. Python's own collector may run on a worker and free widgets there."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=500)
-        gc.disable()
-        self._ticks = 0
-        self.timeout.connect(self._collect)
-        self.start()
-
-    def _collect(self) -> None:
-        self._ticks += 1
-        gc.collect(2 if self._ticks % 20 == 0 else 1)

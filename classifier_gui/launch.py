@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from classifier_gui import preferences
 from classifier_gui.errors import ErrorReporter
-from classifier_gui.jobs import Collector
+from classifier_gui.memory import Collector
 from classifier_gui.window import Window
 from core.discovery import import_all
 
@@ -27,8 +27,9 @@ class Application(QApplication):
         self.setDesktopFileName("classifier-lab")
 
     def launch(self, file: Path | None) -> None:
-        Collector(self)
+        collector = Collector(self)
         self.window = Window()
+        self.window.workspace.left.connect(collector.release_soon)
         ErrorReporter(self.window)
         WarmUp(self.window, file)
         self.window.show()

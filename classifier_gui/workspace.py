@@ -18,6 +18,7 @@ MOST_UNDO_STEPS = 200
 class Workspace(QObject):
     changed = Signal()
     opened = Signal()
+    left = Signal()  # A project was closed, or gave way to another.
     saved = Signal()
     requested = Signal(object)  # An Action that names a command of the window.
 
@@ -48,6 +49,8 @@ class Workspace(QObject):
         return not same_work(self._project, self._saved)
 
     def open(self, project: Project | None, path: Path | None = None, *, unsaved: bool = False) -> None:
+        if self.is_open:
+            self.left.emit()
         self.history.clear()
         self.cache = Cache()
         self.path, self._project, self._saved = path, project, None if unsaved else project

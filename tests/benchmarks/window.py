@@ -18,8 +18,8 @@ from PySide6.QtCore import QLoggingCategory, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from classifier_gui.jobs import Collector
 from classifier_gui.launch import WarmUp
+from classifier_gui.memory import Collector
 from classifier_gui.views.grid import DataGrid
 from core.evaluation.splits import Judge
 from tests.benchmarks.data import Sample, clean_csv

@@ -12,6 +12,7 @@ import psutil
 from PySide6.QtCore import QObject, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from classifier_gui.memory import release_free_memory
 from core.cache import Cache
 from tests.gui.wander.pixels import check_pixels
 from tests.gui.wander.screen import check_screen
@@ -94,6 +95,7 @@ def _take_census(user):
     user.app.workspace.open(None)
     user.wait()
     gc.collect()
+    release_free_memory()  # The app does both on a timer.
     objects = gc.get_objects()
     return Census(
         psutil.Process().memory_info().rss >> 20,
