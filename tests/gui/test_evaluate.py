@@ -39,3 +39,15 @@ def test_every_method_is_compared_in_one_click_and_a_row_picks_the_model(app):
     assert sorted(names[:-1]) == ["KNN", "LDA", "Multinomial", "Naive Bayes", "QDA"]
     app.click_cell(app.tables()[0], names.index("QDA"), 0)
     assert app.project.model.method == "qda"
+
+
+def test_costs_lead_the_measures_and_a_tuned_threshold_is_pointed_out_in_a_comparison(app):
+    app.open_sample("Default")
+    app.edit(lambda project: project.with_decision(costs=(("No", "Yes", 4.0),)).with_threshold(0.3))
+    app.show("evaluate", "measures")
+    assert "always “No”, costs 0.133." in app.text(app.page)  # 4 × 333 / 10,000.
+    app.run("duplicate-model", "lda")
+    app.show("compare")
+    app.click("Use 0.2", app.page)
+    assert app.project.decision.threshold == 0.2
+    assert "is favoured" not in app.text(app.page)

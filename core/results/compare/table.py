@@ -10,12 +10,14 @@ from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation.assessment import Assessment
 from core.evaluation.comparison import Comparison, Entrant, compare
 from core.evaluation.differences import Difference, best_of, difference, fold_count, spread, testable
-from core.evaluation.metric_kinds import Loss, Metric
+from core.evaluation.metric_kinds import Counted, Loss, Metric
 from core.evaluation.metrics import AUC, BALANCED_ACCURACY, BRIER, ERROR, SENSITIVITY, SPECIFICITY, applicable
+from core.evaluation.thresholds import break_even
 from core.evaluation.uncertainty import SIGNIFICANT
 from core.forms import Form
-from core.notes import Refusal
+from core.notes import Action, Note, Refusal
 from core.options import Choice
+from core.plotting.thresholds import set_threshold
 from core.results.compare.entrants import comparison_notes, make_current, offer_models
 from core.results.contract import Tab, result
 from core.results.judging import interval_figure, training_caution
@@ -46,10 +48,26 @@ def comparison_table(analysis: Analysis) -> Iterator[Block]:
     yield _table(analysis, comparison, metric, best, tests)
     yield Text(_verdict(comparison, metric, best, tests), "lead")
     yield from training_caution(analysis)
+    if tests and isinstance(metric, Counted):
+        yield from _threshold_caution(assessments[0])
     yield from comparison_notes(comparison)
     if tests and best is not None:
         entries = [(entrant.model.name, entrant.color, assessment) for entrant, assessment in comparison.judged]
         yield interval_figure(metric, "", entries, metric.value(best), "")
+
+
+def _threshold_caution(assessment: Assessment) -> Iterator[Note]:
+    """A threshold that follows from the costs alone favours no model. Any other may have been tuned to one."""
+    if not assessment.binary:
+        return
+    threshold = assessment.decision.threshold
+    even = break_even(assessment.event_last(assessment.decision.cost_matrix(assessment.classes)))
+    if even is not None and not math.isclose(threshold, even, rel_tol=0.01):
+        yield Note(
+            f"Every model is judged at the threshold {wording.short(threshold)}. If it was chosen to suit one of them "
+            "on these rows, that one is favoured.",
+            fixes=(Action(f"Use {wording.short(even, 3)}", set_threshold(even)),),
+        )
 
 
 def _table(

@@ -43,7 +43,7 @@ def choose(analysis: Analysis) -> Iterator[Block]:
         form.add(field)
     yield form.controls()
     if goal is LEAST_COST:
-        yield two_class_costs(assessment)
+        yield from two_class_costs(assessment)
     require_two_classes(assessment)
     threshold = choose_threshold(assessment, goal, target)
     figure = _goal_figure(assessment, goal, target, threshold)

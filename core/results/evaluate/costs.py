@@ -69,7 +69,7 @@ def _cost_field(assessment: Assessment, predicted: int, truth: int, label: str) 
     return Field(option, float(assessment.decision.cost_matrix(assessment.classes)[predicted, truth]), edit)
 
 
-def two_class_costs(assessment: Assessment) -> Controls:
+def two_class_costs(assessment: Assessment) -> Iterator[Block]:
     event, other = assessment.event, 1 - assessment.event
     cells = (
         (other, event, "Cost of a miss"),
@@ -77,4 +77,6 @@ def two_class_costs(assessment: Assessment) -> Controls:
         (event, event, "Catch"),
         (other, other, "Correct pass"),
     )
-    return Controls([_cost_field(assessment, *entry) for entry in cells])
+    yield Controls([_cost_field(assessment, *entry) for entry in cells])
+    names = assessment.classes
+    yield Text(f"A miss is a true “{names[event]}” that is predicted “{names[other]}”.", "caption")

@@ -9,7 +9,17 @@ from core.blocks import Block, Cell, Table, Text, cell
 from core.evaluation import delong
 from core.evaluation.assessment import Assessment
 from core.evaluation.metric_kinds import Metric
-from core.evaluation.metrics import AUC, ERROR, F1, METRICS, PRECISION, SENSITIVITY, SPECIFICITY, applicable
+from core.evaluation.metrics import (
+    AUC,
+    ERROR,
+    F1,
+    METRICS,
+    PRECISION,
+    SENSITIVITY,
+    SPECIFICITY,
+    applicable,
+    expected_cost,
+)
 from core.figures import class_color
 from core.results.contract import Tab, result
 from core.results.judging import judged_on, training_caution
@@ -35,6 +45,13 @@ def interval_cell(metric: Metric, assessment: Assessment) -> Cell:
 def _verdict(assessment: Assessment) -> str:
     error, baseline = ERROR.value(assessment), ERROR.value(assessment.baseline)
     commonest = assessment.classes[assessment.shares.argmax()]
+    if assessment.decision.costs:
+        cost = expected_cost(assessment)
+        guess, cheapest = min(assessment.guesses.items(), key=lambda pair: cost.value(pair[1]))
+        return (
+            f"The model's decisions cost {cost.form(cost.value(assessment))} a case. The cheapest rule that needs no "
+            f"model, {guess[0].lower()}{guess[1:]}, costs {cost.form(cost.value(cheapest))}."
+        )
     return (
         f"The model is wrong in {ERROR.form(error)} of cases. "
         f"Always guessing “{commonest}” is wrong in {ERROR.form(baseline)}."
