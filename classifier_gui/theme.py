@@ -51,6 +51,11 @@ class Theme:
         """Digits of equal width, which line up in columns and hold still while they change."""
         return QFont(_font(self.px(_TYPE_SIZES[size]), strong, even_digits=True))
 
+    @property
+    def enlarged(self) -> bool:
+        """For presenting, that is."""
+        return self.scale > 1
+
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
@@ -149,7 +154,7 @@ def apply(theme: Theme) -> None:
     app.setPalette(_palette(theme))
     sizes = {name: theme.px(size) for name, size in {**_TYPE_SIZES, "box": 14, "icon": 16, "tool": 18}.items()}
     # Enlarged tabs stand closer, or they would not all fit.
-    sizes |= {"tab": max(_TYPE_SIZES["lead"], sizes["body"]), "tab_gap": 10 if theme.scale == 1 else 5}
+    sizes |= {"tab": max(_TYPE_SIZES["lead"], sizes["body"]), "tab_gap": 5 if theme.enlarged else 10}
     sheet = Template(asset("style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=asset("icons").as_posix(), bar=SCROLL_BAR_WIDTH, **sizes))
     themes.changed.emit()

@@ -38,6 +38,7 @@ class Table:
     rows: Sequence[Sequence[str | Cell]]
     _: KW_ONLY
     caption: str = ""
+    wraps: bool = True  # If not, each row is one line, and the window scrolls the table sideways.
     selected: int | None = None
     select: Callable[[int], Edit] | None = None  # Makes the rows selectable.
 

@@ -175,6 +175,7 @@ def learn_encoding(data: Dataset, terms: Sequence[Term], references: Mapping[str
 def far_origin(values: Floats, rows: Ints | None = None) -> float:
     """Zero, or a round number among the values in those rows if they are as far from zero as timestamps are."""
     values = values[:: len(values) // _SAMPLE + 1] if rows is None else values[rows[:: len(rows) // _SAMPLE + 1]]
+    values = np.unique(values)  # So that a weighted row counts as its repeats do.
     middle = float(np.median(values))
     spread = float(np.abs(values - middle).mean())
     return round(middle, -math.floor(math.log10(spread))) if 0 < spread < abs(middle) / _HUGE_OFFSET else 0.0

@@ -1,25 +1,21 @@
-"""A project's report: the record of how the numbers were made, then a section for each result or note."""
+"""A project's report: its record, then a section for each result or note."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core import __version__, wording
 from core.analysis import Analysis
 from core.blocks import Block, Table, Text
-from core.encoding import term_name
-from core.evaluation.splits import Judge
 from core.export.document import Document, Section, printable
 from core.figures import Figure
 from core.lessons.editing import state_of
 from core.lessons.hand_in import answers_section
 from core.notes import Note, Refusal, warning
-from core.options import Number
 from core.progress import counted
 from core.project import Project, ReportItem, View
+from core.record import MADE_WITH, describe_model, facts, note_texts, record
 from core.results import all_results, find_result
 from core.results.contract import TABS, Tab
 
-MADE_WITH = f"Classifier Lab {__version__}"
 _OWN_FACTS = ("Data", "Preparation", "Model", "Decision", "Judged on")
 
 
@@ -48,7 +44,7 @@ def item_for(project: Project, result_id: str) -> ReportItem:
 def adding(items: tuple[ReportItem, ...], item: ReportItem) -> tuple[ReportItem, ...]:
     """The item goes last, unless the report shows the same already. Then it takes that place, and fixes its set-up."""
     for index, old in enumerate(items):
-        if replace(old, text="") in (item, ReportItem(item.result)):
+        if item.result and replace(old, text="") in (item, ReportItem(item.result)):
             return (*items[:index], replace(item, text=old.text), *items[index + 1 :])
     return (*items, item)
 
@@ -74,9 +70,10 @@ def join_note(heading: str, body: str) -> str:
 def build_report(analysis: Analysis) -> Document:
     """The record is the first section, and each of `report_items` makes one more. A lesson's answers come last."""
     sections = [section_of(analysis, item) for item in counted(report_items(analysis), "Writing the report")]
-    return titled(
-        analysis, [record(analysis, sections), *_without_repeats(analysis, sections), *answers_section(analysis)]
-    )
+    answers, first = list(answers_section(analysis)), record(analysis, sections)
+    # The score goes on the first page too, for someone with a pile of these to mark.
+    first = replace(first, blocks=[*(Text(f"{each.subtitle}.", "lead") for each in answers), *first.blocks])
+    return titled(analysis, [first, *_without_repeats(analysis, sections), *answers])
 
 
 def titled(analysis: Analysis, sections: Sequence[Section]) -> Document:
@@ -120,13 +117,13 @@ def section_of(analysis: Analysis, item: ReportItem) -> Section:
 def _as_it_was(analysis: Analysis, item: ReportItem) -> Section:
     """The record describes another state, so the section gives its own."""
     section = section_of(analysis, item)
-    facts = [(name, text) for name, text in _facts(analysis) if name in _OWN_FACTS and text != "None"]
-    subtitle = ". ".join(f"{name}: {text}".replace("\n", "; ") for name, text in facts)
+    own = [(name, text) for name, text in facts(analysis) if name in _OWN_FACTS and text != "None"]
+    subtitle = ". ".join(f"{name}: {text}".replace("\n", "; ") for name, text in own)
     return Section(section.title, [*section.blocks, *_unsaid_warnings(analysis, section.blocks)], subtitle)
 
 
 def _unsaid_warnings(analysis: Analysis, blocks: Sequence[Block]) -> list[Note]:
-    said = _texts(blocks)
+    said = note_texts(blocks)
     return [note for note in analysis.notes() if note.level != "info" and note.text not in said]
 
 
@@ -138,10 +135,6 @@ def _untitled(block: Block, heading: str) -> Block:
     return replace(block, title="") if isinstance(block, Table | Figure) and block.title == heading else block
 
 
-def _texts(blocks: Sequence[Block]) -> set[str]:
-    return {block.text for block in blocks if isinstance(block, Note)}
-
-
 def _without_repeats(analysis: Analysis, sections: Sequence[Section]) -> Iterator[Section]:
     """A refusal is said once, in the record. Sections that are left with nothing say so briefly."""
     refusals = {note.text for note in analysis.notes() if note.level == "error"}
@@ -150,106 +143,3 @@ def _without_repeats(analysis: Analysis, sections: Sequence[Section]) -> Iterato
         if len(blocks) < len(section.blocks):
             blocks.append(Text("Not available, for the reason given at the top of the report.", "caption"))
         yield replace(section, blocks=blocks)
-
-
-def record(analysis: Analysis, sections: Sequence[Section] = ()) -> Section:
-    """What someone would need to get the same numbers again, and what they should know before trusting them."""
-    said = _texts([block for section in sections for block in section.blocks])
-    on_data = [note for note in analysis.prepared.table.notes if note.text not in said]
-    notes = {note.text: note for note in (*on_data, *analysis.notes())}
-    return Section("Record", [Table("", ("", ""), list(_facts(analysis))), *notes.values()])
-
-
-def _facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
-    project, split = analysis.project, analysis.project.split
-    data = project.data
-    yield "Data", f"{data.name}: {wording.plural(data.rows, 'row')}, {wording.plural(len(data.columns), 'column')}"
-    yield "Fingerprint", f"SHA-256 {data.fingerprint}"
-    steps = (f"{number}. {step.describe()}" for number, step in enumerate(analysis.prepared.learned, 1))
-    yield "Preparation", "\n".join(steps) or "None"
-    if project.response.weights:
-        yield "Weights", project.response.weights
-    try:
-        yield "Rows", _rows(analysis)
-        yield "Response", _response(analysis)
-        yield "Model", "\n".join(describe_model(analysis))
-        yield "Decision", _decision(analysis)
-        judged = analysis.scores().label
-    except Refusal:
-        judged = split.describe()
-    yield "Judged on", judged[0].upper() + judged[1:]
-    if split.judge is Judge.FILE and split.test is not None:
-        yield "Test fingerprint", f"SHA-256 {split.test.fingerprint}"
-    yield "Seed", str(split.seed)
-    yield "Made with", MADE_WITH
-
-
-def _rows(analysis: Analysis) -> str:
-    source, kept, used = analysis.project.data.rows, analysis.data.rows, len(analysis.design.y)
-    missing = analysis.completeness.dropped
-    weightless = int((analysis.completeness.complete & (analysis.weights == 0)).sum())
-    reasons = {
-        "filtered out": source - kept,
-        "left out for missing values": missing,
-        "of weight zero": weightless,
-        "held out for testing": kept - missing - weightless - used,
-    }
-    left_out = ", ".join(f"{amount:,} {reason}" for reason, amount in reasons.items() if amount)
-    return f"{used:,} fitted; {left_out or 'none left out'}"
-
-
-def _response(analysis: Analysis) -> str:
-    design = analysis.design
-    shares = (f"{label} ({wording.percent(share)})" for label, share in zip(design.classes, design.shares, strict=True))
-    event = f". The event is {design.classes[design.event]}" if len(design.classes) == 2 else ""
-    return f"{design.response}: {wording.listing(shares, 12)}{event}"
-
-
-def describe_model(analysis: Analysis) -> tuple[str, str]:
-    """The method with its options, and the formula in full."""
-    return _method(analysis), _formula(analysis)
-
-
-def _method(analysis: Analysis) -> str:
-    settings = analysis.settings
-    chosen = [
-        f"{option.label}: {_setting(settings[option.id])}"
-        for option in analysis.method.options
-        if (option.when is None or option.when(settings))
-        and settings[option.id] != "none"
-        and (settings[option.id] or option.default or (isinstance(option, Number) and option.automatic))
-    ]
-    return analysis.method.label + (f" ({'; '.join(chosen)})" if chosen else "")
-
-
-def _setting(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(f"{label} {wording.short(share)}" for label, share in value)
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return "automatic" if value is None else str(value)
-
-
-def _formula(analysis: Analysis) -> str:
-    model = analysis.model
-    references = "".join(
-        f"; {name} against {level}" for name, level in model.references.items() if name in model.predictors
-    )
-    return f"{analysis.project.response.column} ~ {' + '.join(map(term_name, model.terms))}{references}"
-
-
-def _decision(analysis: Analysis) -> str:
-    decision, design = analysis.project.decision, analysis.design
-    if len(design.classes) == 2:
-        rule = f"{design.classes[design.event]} when its probability is above {wording.short(decision.threshold, 6)}"
-    else:
-        rule = "The class of least expected cost" if decision.costs else "The most probable class"
-    if decision.population and decision.population_shares(design.classes) is not None:
-        label, share = decision.population
-        rule += f"\nProbabilities are corrected to a population that is {wording.short(100 * share)}% {label}"
-    costs = [
-        f"{predicted} for {truth} {wording.short(cost)}"
-        for predicted, truth, cost in decision.costs
-        if {predicted, truth} <= set(design.classes)
-    ]
-    return rule + (f"\nCosts of predicting: {wording.listing(costs, 12)}" if costs else "")

@@ -1,10 +1,11 @@
 """The frame that dialogs share, and the standard ones."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QMessageBox, QToolButton, QWidget
 
 from classifier_gui import preferences, theme
 from classifier_gui.theme import GAP
@@ -13,6 +14,15 @@ from classifier_gui.widgets.focus import order_by_layout
 from classifier_gui.widgets.layouts import column
 
 Button = QDialogButtonBox.StandardButton
+# Where the desktop has no file dialog, Qt's own is used, and its black arrows are lost in the dark theme.
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "list",
+    "detailModeButton": "table",
+}
 
 
 class FormDialog(QDialog):
@@ -41,13 +51,25 @@ class FormDialog(QDialog):
     def apply(self) -> None:
         raise NotImplementedError
 
+    @property
+    def has_writing(self) -> bool:
+        """Whether to ask before closing, since a stray Escape or click must not throw away a page of it."""
+        return False
+
+    def reject(self) -> None:
+        if self.has_writing:
+            discard = partial(self.done, self.DialogCode.Rejected.value)
+            message_box(self, "Discard what you have written?", {"Keep writing": None, "Discard": discard})
+        else:
+            super().reject()
+
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_by_layout(self)
         return super().focusNextPrevChild(forwards)
 
 
 def message_box(parent: QWidget | None, text: str, choices: dict[str, Callable[[], object] | None]) -> QMessageBox:
-    """Show plain text with a button for each choice. The first is the default, and Escape picks the last."""
+    """Show plain text with a button for each choice. Enter picks the first, and Escape the last that does nothing."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle(preferences.APP_NAME)
@@ -55,7 +77,7 @@ def message_box(parent: QWidget | None, text: str, choices: dict[str, Callable[[
     box.setText(text)
     buttons = {box.addButton(literal(name), QMessageBox.ButtonRole.ActionRole): act for name, act in choices.items()}
     box.setDefaultButton(next(iter(buttons)))
-    box.setEscapeButton(list(buttons)[-1])
+    box.setEscapeButton([each for each, act in buttons.items() if act is None][-1])
     handlers = [(each, act) for each, act in buttons.items() if act]
     box.finished.connect(lambda _: [act() for each, act in handlers if each is box.clickedButton()])
     box.open()
@@ -80,7 +102,7 @@ def choose_destination(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
-    dialog.selectFile("".join(c if c.isalnum() or c in " -_()" else " " for c in stem).strip()[:80])
+    dialog.selectFile(" ".join("".join(c if c.isalnum() or c in "-_()" else " " for c in stem).split())[:80])
 
     def finish(name: str) -> None:
         path = Path(name)
@@ -103,4 +125,7 @@ def _file_dialog(parent: QWidget, title: str, filters: list[str]) -> QFileDialog
     dialog = QFileDialog(parent, title, str(preferences.last_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
+    for name, icon in _FILE_DIALOG_ICONS.items():
+        if tool := dialog.findChild(QToolButton, name):
+            tool.setIcon(theme.icon(icon, "ink"))
     return dialog

@@ -27,6 +27,7 @@ class NoteDialog(FormDialog):
         self.form.addRow(self._body)
         self._heading.textChanged.connect(self._check)
         self._body.textChanged.connect(self._check)
+        self._as_opened = self._text
         self._check()
         (self._body if item.result or item.text else self._heading).setFocus()
 
@@ -34,6 +35,10 @@ class NoteDialog(FormDialog):
     def _text(self) -> str:
         body = self._body.toPlainText()
         return body.strip() if self._item.result else join_note(self._heading.text(), body)
+
+    @property
+    def has_writing(self) -> bool:
+        return self._text != self._as_opened
 
     def _check(self) -> None:
         self.ok.setEnabled(bool(self._item.result or self._text))

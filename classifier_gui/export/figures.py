@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from classifier_gui.theme import LIGHT
 from core.figures import Figure, Points
-from core.report import MADE_WITH
+from core.record import MADE_WITH
 
 CSS_DPI = 96
 PRINT_SCALE = 300 / CSS_DPI

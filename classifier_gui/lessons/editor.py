@@ -9,8 +9,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QTabWidget, QWidget
 
 from classifier_gui import theme
-from classifier_gui.dialogs.base import FormDialog, message_box
-from classifier_gui.lessons.passages import page_widgets, paragraph
+from classifier_gui.dialogs.base import FormDialog
+from classifier_gui.lessons.passages import REVEAL_MS, page_widgets, paragraph
 from classifier_gui.lessons.question_form import QuestionForm, line_field, text_field
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import label, named
@@ -65,8 +65,10 @@ class StepDialog(FormDialog):
         named(self.pages.tabBar(), "Parts of the step")
         self.pages.addTab(self._words_page(), "Words")
         self.preview = column(spacing=10)
-        previewed = scrolling(column(label("PREVIEW", "section"), self.preview, STRETCH, margin=12))
-        side = holder(column(previewed), "surface")
+        self._answers: dict[str, QWidget] = {}  # In the preview, by question.
+        self.pages.currentChanged.connect(self._reveal_part)
+        self._previewed = scrolling(column(label("PREVIEW", "section"), self.preview, STRETCH, margin=12))
+        side = holder(column(self._previewed), "surface")
         side.setFixedWidth(theme.current().px(320))
         adder = button("Add a question", lambda: self._add_question(Question(uuid4().hex, "text", "")))
         footer = row(adder, self._problem)
@@ -145,21 +147,26 @@ class StepDialog(FormDialog):
 
     def _show_preview(self, page: Page) -> None:
         clear(self.preview)
+        self._answers = {}
         widgets = [paragraph(page.step.title, "heading"), *page_widgets(page)]
         for asked in page.questions:
             key = f"Answer: {asked.key}. " if asked.key else ""
             choices = [paragraph(f"○  {choice}") for choice in asked.question.choices]
-            widgets += [paragraph(asked.prompt, "strong"), *choices, paragraph(key + asked.explanation, "muted")]
+            answer = self._answers[asked.question.id] = paragraph(key + asked.explanation, "muted")
+            widgets += [paragraph(asked.prompt, "strong"), *choices, answer]
         for widget in widgets:
             self.preview.addWidget(widget)
+        self._reveal_part()
 
-    def reject(self) -> None:
-        """A stray Escape or click must not throw away a page of writing."""
-        if self._written() != self._step or self._read_questions()[1]:
-            discard = partial(self.done, self.DialogCode.Rejected.value)
-            message_box(self, "Discard what you have written?", {"Discard": discard, "Keep writing": None})
-        else:
-            super().reject()
+    def _reveal_part(self) -> None:
+        """Scroll the preview to the part that is being written."""
+        form = self.pages.currentWidget()
+        if isinstance(form, QuestionForm) and (answer := self._answers.get(form.id)):
+            QTimer.singleShot(REVEAL_MS, answer, lambda: self._previewed.ensureWidgetVisible(answer, 0, GAP))
+
+    @property
+    def has_writing(self) -> bool:
+        return self._written() != self._step or bool(self._read_questions()[1])
 
     def _stop(self) -> None:
         self._pause.stop()

@@ -1,23 +1,28 @@
 """The side panel that leads through a lesson."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from classifier_gui import theme
 from classifier_gui.dialogs.base import message_box
 from classifier_gui.feed import Feed
-from classifier_gui.lessons.passages import page_widgets, paragraph
-from classifier_gui.lessons.question import QuestionView
+from classifier_gui.lessons.passages import REVEAL_MS, page_widgets, paragraph
+from classifier_gui.lessons.question import QuestionView, to_check
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import named, styled
 from classifier_gui.widgets.buttons import button, icon_button
 from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
 from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
+from core import wording
 from core.analysis import Analysis
 from core.lessons.editing import at_step, lesson_of, state_of
+from core.lessons.hand_in import has_questions
 from core.lessons.pages import Page, draft_page, write_page
 from core.project import LessonStep, Project
 
@@ -40,6 +45,16 @@ def _compute(analysis: Analysis) -> Page | None:
     return write_page(step, analysis.cache) if step else None
 
 
+def _all_checked(project: Project) -> Project:
+    """Handing in counts as a try at whatever the student answered and did not check."""
+    work = project.work
+    for step in lesson_of(project).steps:
+        for question in step.questions:
+            if text := to_check(question, work.answer_to(question.id).text):
+                work = work.answering(question.id, text, check=True)
+    return replace(project, work=work)
+
+
 class LessonPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -53,6 +68,9 @@ class LessonPanel(QWidget):
         self._tools = holder(row(*tools, STRETCH))
         self._content = column(spacing=10)
         self._area = scrolling(column(self._content, STRETCH, margin=(12, 4)))
+        named(styled(self._area, "reading"), "The step").setFocusPolicy(Qt.FocusPolicy.TabFocus)  # To scroll by key.
+        # What a presenter's clicker sends.
+        self._clicker = [QShortcut(key, self, partial(self._turn, by)) for key, by in (("PgUp", -1), ("PgDown", 1))]
         self._student = named(QLineEdit(placeholderText="Your name"), "Your name")
         self._student.textEdited.connect(self._sign)
         self._back = button("Back", partial(self._turn, -1))
@@ -67,6 +85,7 @@ class LessonPanel(QWidget):
         self.feed.late_changed.connect(self._show_draft)
         workspace.opened.connect(partial(self._show, None))
         workspace.changed.connect(self._follow)
+        theme.themes.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
@@ -76,8 +95,11 @@ class LessonPanel(QWidget):
         self._title.setText(lesson.title)
         titles = [f"{number} of {count} · {step.title}" for number, step in enumerate(lesson.steps, 1)]
         self._steps.offer(range(count), titles, lesson.position)
-        self._tools.setVisible(lesson.edition == "draft")
-        asks, last = any(step.questions for step in lesson.steps), lesson.position == count - 1
+        presenting = theme.current().enlarged
+        for shortcut in self._clicker:
+            shortcut.setEnabled(presenting)
+        self._tools.setVisible(lesson.edition == "draft" and not presenting)
+        asks, last = has_questions(lesson) and not presenting, lesson.position == count - 1
         # The name is asked for at the start and at the end, which leaves the steps between more room.
         self._student.setVisible(asks and (last or lesson.position == 0))
         if self._student.text() != project.work.student:
@@ -110,22 +132,48 @@ class LessonPanel(QWidget):
             self._content.addWidget(view)
 
     def _reveal(self, feedback: QWidget) -> None:
-        # After the layout has made room for it.
-        QTimer.singleShot(30, feedback, lambda: self._area.ensureWidgetVisible(feedback, 0, GAP))
+        QTimer.singleShot(REVEAL_MS, feedback, lambda: self._area.ensureWidgetVisible(feedback, 0, GAP))
 
     def _hand_over(self) -> None:
-        export = partial(self._workspace.request, "export-report-pdf")
-        if self._workspace.project.work.student.strip():
-            export()
+        project = self._workspace.project
+        unanswered = [
+            place
+            for place, step in enumerate(lesson_of(project).steps)
+            for question in step.questions
+            if not to_check(question, project.work.answer_to(question.id).text)
+        ]
+        lacks: dict[str, tuple[str, Callable[[], object]]] = {}
+        if not project.work.student.strip():
+            lacks["Add my name"] = "Your hand-in has no name on it.", self._student.setFocus
+        if unanswered:
+            text = f"{wording.plural(len(unanswered), 'question has', 'questions have')} no answer yet."
+            lacks[f"Go to step {unanswered[0] + 1}"] = text, partial(self._go, unanswered[0])
+        if lacks:
+            fixes = {name: fix for name, (_, fix) in lacks.items()}
+            choices = {**fixes, "Hand in as it is": self._export, "Cancel": None}
+            message_box(self.window(), " ".join(text for text, _ in lacks.values()), choices)
         else:
-            text, focus = "Your hand-in has no name on it.", self._student.setFocus
-            message_box(self.window(), text, {"Add my name": focus, "Hand in without it": export, "Cancel": None})
+            self._export()
+
+    def _export(self) -> None:
+        self._workspace.look(_all_checked)
+        for view in self.findChildren(QuestionView):
+            view.show_answer()
+        self._workspace.request("export-report-pdf")
 
     def _sign(self, name: str) -> None:
         self._workspace.look(lambda project: replace(project, work=replace(project.work, student=name)))
 
     def _turn(self, by: int) -> None:
-        self._go(lesson_of(self._workspace.project).position + by)
+        lesson = lesson_of(self._workspace.project)
+        position = lesson.position + by
+        if not 0 <= position < len(lesson.steps):
+            return
+        # The keyboard goes to the step if it has questions to answer, or if the button will be gone.
+        if by and (lesson.steps[position].questions or position in (0, len(lesson.steps) - 1)):
+            by_key = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            (self._area if by_key else self).setFocus()
+        self._go(position)
 
     def _go(self, position: int) -> None:
         self._workspace.edit(lambda project: at_step(project, position), f"Go to step {position + 1}")

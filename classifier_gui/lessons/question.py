@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from classifier_gui import theme
@@ -16,7 +16,20 @@ from classifier_gui.widgets.number import parse_number
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.lessons.pages import Asked
-from core.lessons.questions import Answer
+from core.lessons.questions import Answer, Question, significant_digits
+
+
+def to_check(question: Question, typed: str) -> str:
+    """An answer as it is marked, or nothing if it cannot be."""
+    if question.kind != "number":
+        return typed if typed.strip() else ""
+    if (number := parse_number(typed.replace("%", "").replace("−", "-"))) is None:
+        return ""
+    # With a decimal point, so that it is marked the same on the instructor's machine, and with its last zeros.
+    text = wording.exact(number)
+    if "e" not in f"{typed}{text}".lower() and (zeros := significant_digits(typed) - significant_digits(text)) > 0:
+        text += "." * ("." not in text) + "0" * zeros
+    return text + "%" * ("%" in typed)
 
 
 class _Choice(QWidget):
@@ -46,7 +59,7 @@ class QuestionView(QWidget):
         self.setLayout(self._body)
         {"choice": self._add_choices, "number": self._add_number, "text": self._add_text}[asked.question.kind]()
         self._body.addWidget(self._feedback_box)
-        self._show_answer()
+        self.show_answer()
 
     @property
     def _answer(self) -> Answer:
@@ -65,7 +78,6 @@ class QuestionView(QWidget):
     def _add_number(self) -> None:
         line = named(QLineEdit(self._answer.text, placeholderText="A number"), "Answer")
         line.textEdited.connect(self._write)
-        line.returnPressed.connect(self._check.click)
         self._body.addLayout(row(line, self._check))
 
     def _add_text(self) -> None:
@@ -75,6 +87,12 @@ class QuestionView(QWidget):
         self._body.addWidget(area)
         self._body.addLayout(row(self._check, STRETCH))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._check.click()
+        else:
+            super().keyPressEvent(event)
+
     def _pick(self, text: str, picked: bool) -> None:
         if picked:
             self._write(text)
@@ -82,20 +100,16 @@ class QuestionView(QWidget):
     def _write(self, text: str, check: bool = False) -> None:
         if self._workspace.is_open:
             self._workspace.look(lambda p: replace(p, work=p.work.answering(self.asked.question.id, text, check)))
-            self._show_answer()
+            self.show_answer()
 
     def _check_answer(self) -> None:
-        text = self._answer.text
-        if self.asked.question.kind != "number":
+        if text := to_check(self.asked.question, self._answer.text):
             self._write(text, check=True)
-        elif (number := parse_number(text.replace("%", "").replace("−", "-"))) is None:
-            self._say("warning", "Type a number, such as 0.25 or 25%.")
         else:
-            # Kept with a decimal point, so that it is marked the same on the instructor's machine.
-            self._write(wording.exact(number) + "%" * ("%" in text), check=True)
+            self._say("warning", "Type a number, such as 0.25 or 25%.")
         self.replied.emit(self._feedback_box)
 
-    def _show_answer(self) -> None:
+    def show_answer(self) -> None:
         answer = self._answer
         self._check.setEnabled(bool(answer.text.strip()))
         if answer.checked:

@@ -7,6 +7,7 @@ from typing import get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from classifier_gui import theme
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import named
 from classifier_gui.widgets.buttons import button
@@ -35,11 +36,12 @@ class QuestionForm(QWidget):
 
     def __init__(self, question: Question) -> None:
         super().__init__()
-        self._id, changed = question.id, self.changed.emit
+        self.id, changed = question.id, self.changed.emit
         self._kind = Picker("Kind of answer")
         self._kind.offer(get_args(Kind), ("A choice", "A number", "Free text"), question.kind)
         self._kind.picked.connect(self._show_kind)
-        self.prompt = line_field("Question", question.prompt, "", changed)
+        self.prompt = text_field("Question", question.prompt, "", changed)
+        self.prompt.setFixedHeight(theme.current().px(68))
         self._choices = text_field("Choices", "\n".join(question.choices), "One a line", self._list_choices)
         self._right = Picker("Right choice")
         self._right.offer(question.choices, current=question.answer)
@@ -79,9 +81,9 @@ class QuestionForm(QWidget):
 
     def question(self) -> Question:
         """Raises ValueError, which says what is lacking."""
-        if not (prompt := self.prompt.text().strip()):
+        if not (prompt := " ".join(self.prompt.toPlainText().split())):
             raise ValueError("Write the question, or remove it.")
-        plain = Question(self._id, "text", prompt, explanation=self._explanation.toPlainText().strip())
+        plain = Question(self.id, "text", prompt, explanation=self._explanation.toPlainText().strip())
         if self._kind.value() == "choice":
             return replace(plain, kind="choice", choices=self._choice_texts, answer=self._right.value() or "")
         if self._kind.value() == "text":

@@ -11,7 +11,7 @@ from classifier_gui.feed import Feed
 from classifier_gui.theme import GAP
 from classifier_gui.views.blocks import BlockList
 from classifier_gui.widgets.basic import ElidedLabel, label, styled
-from classifier_gui.widgets.layouts import column, holder, row, scrolling
+from classifier_gui.widgets.layouts import STRETCH, ScaledWidth, column, holder, row, scrolling
 from classifier_gui.widgets.number import NumberBox, NumberSlider
 from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
@@ -53,13 +53,13 @@ class DecisionPanel(QWidget):
         styled(self, "panel")
         self._workspace = workspace
         self._interim: _Outcome | None = None
-        self._rule = ElidedLabel()
+        self._event = ElidedLabel()
         self.box, self.slider = NumberBox(THRESHOLD), NumberSlider(THRESHOLD)
         self.box.entered.connect(self._set_threshold)
         self.slider.moved.connect(self._set_threshold)
         self.slider.dragging.connect(workspace.set_dragging)
-        rule = row(self._rule, self.box)
-        rule.setStretch(0, 1)
+        rule = row(self._event, label("when P >"), STRETCH, self.box, spacing=4)
+        ScaledWidth(self.box, 68)
         self._threshold = holder(column(rule, self.slider))
         self._threshold.hide()
         self.blocks = BlockList(workspace)
@@ -86,7 +86,7 @@ class DecisionPanel(QWidget):
 
     def _show(self, outcome: _Outcome) -> None:
         self._threshold.setVisible(outcome.event is not None)
-        self._rule.setText(f"{outcome.event} when P >")
+        self._event.setText(outcome.event or "")
         self.blocks.show_blocks(outcome.blocks)
         self.noted.emit(outcome.notes)
 

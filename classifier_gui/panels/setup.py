@@ -58,7 +58,7 @@ class SetupPanel(QWidget):
         self.response = Picker("Response")
         self.response.setPlaceholderText("Choose a column")
         self.response.picked.connect(partial(workspace.request, "choose-response"))
-        self.classes = ElidedLabel(role="muted")
+        self.classes = ElidedLabel(role="muted", keep_ends=True)
         self.flip = icon_button(
             "arrows-left-right", "Make the other class the event", partial(workspace.request, "flip-event")
         )

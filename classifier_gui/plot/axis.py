@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QTextOption
 
-from classifier_gui.plot.names import KEEP_ENDS, Names, set_names, thinned
+from classifier_gui.plot.names import Names, even_lines, set_foot_names, set_side_names
 from classifier_gui.theme import LIGHT, Theme
 from core.figures import Axis
 
@@ -18,15 +18,6 @@ LONGEST_NAME, LONGEST_SLANTED_NAME = 190, 130
 
 def _multiples(step: float, low: float, high: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-
-
-def _title_lines(title: str, metrics: QFontMetrics, room: int) -> list[str]:
-    """One line if it fits, or else two that are as even as its words allow."""
-    words, lines = title.split(), [title]
-    if len(words) > 1 and metrics.horizontalAdvance(title) > room:
-        halves = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, min(len(words), 30)))
-        lines = min(halves, key=lambda pair: max(map(metrics.horizontalAdvance, pair)))
-    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
 
 
 class AxisItem(pg.AxisItem):  # type: ignore[misc]
@@ -42,8 +33,8 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         centred.setWrapMode(QTextOption.WrapMode.NoWrap)
         self.label.document().setDefaultTextOption(centred)
 
-    def describe(self, axis: Axis, theme: Theme, length: float, lead: float = 0) -> None:
-        """Take on an axis and reserve room for its text. It is about `length` pixels long, `lead` from the edge."""
+    def describe(self, axis: Axis, theme: Theme, length: float, lead: float) -> None:
+        """Take on an axis about `length` pixels long, and make room for text that may reach `lead` to its left."""
         self._axis, self._theme = axis, theme
         metrics = QFontMetrics(theme.font("small"))
         self.setStyle(
@@ -55,7 +46,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(theme.color("muted"))
         self.setGrid(255 if self._upright or axis.ticks is None else False)
         self.label.setFont(theme.font("small"))
-        lines = _title_lines(axis.label, metrics, max(80, int(length)))
+        lines = even_lines(axis.label, metrics, max(80, int(length)), Qt.TextElideMode.ElideRight)
         self.setLabel("<br>".join(map(html.escape, lines)), color=theme.ink)
         self.label.setTextWidth(max(map(metrics.horizontalAdvance, lines)) + theme.px(12))
         self.showLabel(bool(axis.label))
@@ -67,9 +58,10 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
             self.setHeight(self._names.height + theme.px(8) + title_room)
             return
         texts = [
-            text
+            line
             for spacing, ticks in self.tickValues(low, high, length)
             for text in self.tickStrings(ticks, 1, spacing)
+            for line in text.splitlines()
         ]
         # In steps, so that the plot does not twitch as the ticks change.
         self.setWidth(
@@ -83,9 +75,8 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         )
         unit = length / (high - low)
         if not self._upright:
-            return set_names(ticks, metrics, unit, low - lead / unit, px(LONGEST_SLANTED_NAME))
-        kept = thinned(ticks, px(15) / unit)
-        return Names([(value, metrics.elidedText(name, KEEP_ENDS, px(LONGEST_NAME))) for value, name in kept])
+            return set_foot_names(ticks, metrics, unit, low - lead / unit, px(LONGEST_SLANTED_NAME))
+        return set_side_names(ticks, metrics, unit, max(px(LONGEST_NAME), int(lead)))
 
     def drawPicture(self, painter: QPainter, line: Any, grid: Any, texts: Any) -> None:
         """pyqtgraph can neither wrap nor slant a name."""

@@ -19,6 +19,7 @@ from core.figures import Figure, Image, Layer, Span
 
 PADDING = 0.04
 RIGHT_MARGIN = 20
+MOST_FOR_NAMES = 0.42  # Of the width.
 KEEP_PIXELS = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
@@ -107,12 +108,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _share_out_margins(self, figure: Figure, listed: list[Layer], theme: Theme) -> None:
         """Each axis takes room from the other's length, so the upright one starts from a guess."""
         x, y, guess = self._axes["x"], self._axes["y"], theme.px(70)
-        y.describe(figure.y, theme, self.height() - guess)
+        y.describe(figure.y, theme, self.height() - guess, MOST_FOR_NAMES * self.width())
         width = self.width() - y.minimumWidth() - theme.px(RIGHT_MARGIN)
         x.describe(figure.x, theme, width, y.minimumWidth())
         self._legend.describe(listed, theme, width)
         if (taken := x.minimumHeight() + self._legend.minimumHeight()) > guess:
-            y.describe(figure.y, theme, self.height() - taken)
+            y.describe(figure.y, theme, self.height() - taken, MOST_FOR_NAMES * self.width())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

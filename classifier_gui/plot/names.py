@@ -1,4 +1,4 @@
-"""Sets the names along the foot of a plot: level if they can be wrapped to fit, and otherwise at a slant."""
+"""Sets the names along an axis in the room that they have. `unit` is always the pixels in one unit of the axis."""
 
 import math
 from collections.abc import Sequence
@@ -43,8 +43,8 @@ def thinned(ticks: Sequence[Tick], least_gap: float) -> list[Tick]:
     return kept
 
 
-def set_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, start: float, longest: int) -> Names:
-    """`unit` is the pixels in one unit of the axis, and `start` the value at the canvas's left edge."""
+def set_foot_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, start: float, longest: int) -> Names:
+    """Level if they can be wrapped to fit, and otherwise at a slant. `start` is the value at the canvas's left edge."""
     line, space = metrics.height(), metrics.horizontalAdvance("  ")
     if not all(float(value).is_integer() for value, _ in ticks):  # Numbers on a bent scale, so some can be left out.
         return Names(thinned(ticks, (max(metrics.horizontalAdvance(text) for _, text in ticks) + space) / unit), line)
@@ -60,6 +60,23 @@ def set_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, start: 
     ]
     widest = max(metrics.horizontalAdvance(text) for _, text in ticks)
     return Names(ticks, round(widest * math.sin(SLANT)) + line, slanted=True)
+
+
+def even_lines(text: str, metrics: QFontMetrics, room: int, cut: Qt.TextElideMode) -> list[str]:
+    """One line if it fits, or else two that are as even as its words allow."""
+    words, lines = text.split(), [text]
+    if len(words) > 1 and metrics.horizontalAdvance(text) > room:
+        halves = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, min(len(words), 30)))
+        lines = min(halves, key=lambda pair: max(map(metrics.horizontalAdvance, pair)))
+    return [metrics.elidedText(line, cut, room) for line in lines]
+
+
+def set_side_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, longest: int) -> Names:
+    """Each on two lines, if it needs them and there is the height."""
+    ticks = thinned(ticks, metrics.height() / unit)
+    if min((b - a for (a, _), (b, _) in pairwise(ticks)), default=1) * unit >= 2 * metrics.height():
+        return Names([(value, "\n".join(even_lines(text, metrics, longest, KEEP_ENDS))) for value, text in ticks])
+    return Names([(value, metrics.elidedText(text, KEEP_ENDS, longest)) for value, text in ticks])
 
 
 def _wrap(text: str, metrics: QFontMetrics, room: float) -> list[str]:

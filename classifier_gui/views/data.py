@@ -94,6 +94,7 @@ class DataTab(QWidget):
         self.segments[reading.id].setVisible(bool(notes) or page == reading.id)
         self.segments[page].setChecked(True)
         self._pages.setCurrentWidget(self.rows if page == ROWS else self._area)
-        self._notice_bar.setVisible(bool(notes) and page == ROWS)
-        if notes:
-            self.notice.setText(max(notes, key=lambda note: note.level != "info").text)
+        # A warning has the bar of notes below, and needs no saying twice.
+        notice = next((note.text for note in notes if note.level == "info"), "")
+        self.notice.setText(notice)
+        self._notice_bar.setVisible(bool(notice) and page == ROWS)

@@ -15,10 +15,12 @@ from classifier_gui.theme import GAP
 from classifier_gui.views.report_preview import ReportPreview
 from classifier_gui.widgets.basic import literal, styled, tooltip
 from classifier_gui.widgets.buttons import button, icon_button, menu_button
+from classifier_gui.widgets.flow import Flow
 from classifier_gui.widgets.layouts import STRETCH, ScaledWidth, column, holder, row
 from classifier_gui.widgets.veil import Veil
 from classifier_gui.workspace import Workspace
 from core.analysis import Analysis
+from core.lessons.hand_in import has_questions
 from core.project import ReportItem
 from core.report import adding, build_report, item_for, item_title, report_items
 from core.results import all_results
@@ -39,7 +41,7 @@ def _choices(analysis: Analysis) -> _Choices:
 
 
 class _Outline(QListWidget):
-    """Asks for changes, and leaves them to the project. Its first row is the record, which stays."""
+    """Asks for changes, and leaves them to the project. The record and a lesson's answers are fixed rows."""
 
     moved = Signal(int, int)
     removed = Signal()
@@ -51,6 +53,11 @@ class _Outline(QListWidget):
         self.setIconSize(QSize(16, 16))
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def add_fixed(self, title: str, explanation: str) -> None:
+        item = QListWidgetItem(theme.icon("lock-simple"), title, self)
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+        item.setToolTip(explanation)
 
     def dropEvent(self, event: QDropEvent) -> None:
         place = event.position().toPoint()
@@ -91,7 +98,11 @@ class ReportTab(QWidget):
         self._edit = icon_button("pencil-simple", "Edit the text", self._edit_text)
         self._remove = icon_button("trash", "Remove", self._remove_item)
         adders = menu_button("Add result", self.results), button("Add note", self._add_note)
-        bar = row(*adders, self._reset, STRETCH, menu_button("Export report", exports), margin=(2 * GAP, GAP))
+        left = Flow(GAP, 4)
+        for each in (*adders, self._reset):
+            left.addWidget(each)
+        bar = row(holder(left), menu_button("Export report", exports), margin=(2 * GAP, GAP))
+        bar.setStretch(0, 1)
         tools = row(self._up, self._down, self._edit, STRETCH, self._remove, margin=4)
         side = holder(column(self.outline, tools, spacing=0, margin=GAP))
         ScaledWidth(side, 200)
@@ -124,6 +135,12 @@ class ReportTab(QWidget):
         own = self._workspace.project.report
         return self._standard or () if own is None else own
 
+    @property
+    def _own_row(self) -> int:
+        """The selected row if it is one of the items, or else 0."""
+        at = self.outline.currentRow()
+        return at if 0 < at <= len(self._items) else 0
+
     def _offer(self, choices: _Choices) -> None:
         self._standard = choices.standard
         for tab, menu in self._submenus.items():
@@ -143,28 +160,28 @@ class ReportTab(QWidget):
         project = self._workspace.project
         self.setEnabled(project.report is not None or self._standard is not None)
         self._reset.setVisible(project.report is not None)
-        listed = (self._items, len(project.models) > 1)
+        listed = (self._items, len(project.models) > 1, has_questions(project.lesson))
         if listed == self._listed:
             return
         self._listed, selected = listed, self.outline.currentRow()
         self.outline.blockSignals(True)
         self.outline.clear()
-        record = QListWidgetItem(theme.icon("lock-simple"), "Record", self.outline)
-        record.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-        record.setToolTip("Every report starts with how its numbers were made.")
+        self.outline.add_fixed("Record", "Every report starts with how its numbers were made.")
         for item in self._items:
             model = item.state.model.name if item.state else item.model if len(project.models) > 1 else ""
             text = item_title(item) + (f" · {model}" if model else "")
             icon = theme.icon("chart-bar" if item.result else "text-align-left")
             QListWidgetItem(icon, text, self.outline).setToolTip(tooltip(text))
-        self.outline.setCurrentRow(min(max(selected, 0), len(self._items)))
+        if has_questions(project.lesson):
+            self.outline.add_fixed("Answers", "A lesson's report ends with the answers given to its questions.")
+        self.outline.setCurrentRow(min(max(selected, 0), self.outline.count() - 1))
         self.outline.blockSignals(False)
         self._enable()
 
     def _enable(self) -> None:
-        at = self.outline.currentRow()
+        at = self._own_row
         self._up.setEnabled(at > 1)
-        self._down.setEnabled(0 < at < self.outline.count() - 1)
+        self._down.setEnabled(0 < at < len(self._items))
         self._edit.setEnabled(at > 0)
         self._remove.setEnabled(at > 0)
 
@@ -190,7 +207,7 @@ class ReportTab(QWidget):
         self._change(items, "Add to report", [replace(each, text="") for each in items].index(item) + 1)
 
     def _add_note(self) -> None:
-        at = max(self.outline.currentRow(), 0)
+        at = min(max(self.outline.currentRow(), 0), len(self._items))
 
         def add(item: ReportItem) -> None:
             self._change([*self._items[:at], item, *self._items[at:]], "Add a note", at + 1)
@@ -198,7 +215,7 @@ class ReportTab(QWidget):
         NoteDialog(self, ReportItem(), add).open()
 
     def _edit_text(self) -> None:
-        at = self.outline.currentRow()
+        at = self._own_row
 
         def save(item: ReportItem) -> None:
             self._change([*self._items[: at - 1], item, *self._items[at:]], "Edit the report's text", at)
@@ -207,7 +224,7 @@ class ReportTab(QWidget):
             NoteDialog(self, self._items[at - 1], save).open()
 
     def _remove_item(self) -> None:
-        if (at := self.outline.currentRow()) > 0:
+        if at := self._own_row:
             self._change([*self._items[: at - 1], *self._items[at:]], "Remove from report", at)
 
     def _step(self, step: int) -> None:
@@ -216,6 +233,6 @@ class ReportTab(QWidget):
     def _move(self, start: int, end: int) -> None:
         items = list(self._items)
         end = min(max(end, 1), len(items))
-        if start > 0 and end != start:
+        if 0 < start <= len(items) and end != start:
             items.insert(end - 1, items.pop(start - 1))
             self._change(items, "Reorder the report", end)

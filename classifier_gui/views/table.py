@@ -136,10 +136,12 @@ class TableView(QTableView):
         wanted, least, squeezed = [], [], []
         for header, cells, numeric in zip(headers, columns, self.cells.numeric, strict=True):
             body = max((_width(cell, cell.text, "body") for cell in cells), default=0)
-            words = max((_width(header, word, "small") for word in header.text.split()), default=0)
+            words = max((_width(header, word, "small") for word in header.text.split(" ")), default=0)
             wanted.append(max(body, _width(header, header.text, "small")))
             least.append(max(body if numeric else min(body, look.px(max(72, room / 6))), min(words, look.px(110))))
             squeezed.append(max(body if numeric else 0, int(0.85 * least[-1])))
+        if not self.cells.table.wraps and room < sum(wanted):
+            return wanted
         if sum(squeezed) <= room < sum(least):
             wanted, least = least, squeezed  # Cutting a few letters beats a scroll bar.
         elif room < sum(squeezed):  # It scrolls in any case, so text may as well be readable.

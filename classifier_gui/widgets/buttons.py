@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from classifier_gui import theme
@@ -27,8 +28,18 @@ def menu_button(text: str, menu: QMenu) -> QPushButton:
     return made
 
 
+class _Button(QPushButton):
+    """Enter presses it when it has the focus. Qt would offer that only along with making it the default."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "plain") -> QPushButton:
-    made = styled(QPushButton(literal(text), autoDefault=False), role)
+    made = styled(_Button(literal(text), autoDefault=False), role)
     made.clicked.connect(lambda: clicked())
     return made
 

@@ -1,45 +1,78 @@
 """A student's answers, as the last section of their report."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from core import wording
 from core.analysis import Analysis
 from core.blocks import Block, Text
 from core.export.document import Section
-from core.lessons.pages import Writer
+from core.lessons.pages import TRIES_BEFORE_EXPLAINING, Asked, Writer
 from core.lessons.questions import Answer
+from core.project import Lesson
+
+
+@dataclass(frozen=True)
+class _Marked:
+    asked: Asked
+    answer: Answer
+
+    @property
+    def right(self) -> bool | None:
+        """Only a checked answer is marked, or the report's preview would be a way to try without a try."""
+        return self.asked.question.is_right(self.answer.text, self.asked.key) if self.answer.checked else None
+
+    @property
+    def earlier(self) -> tuple[str, ...]:
+        return self.answer.tries[:-1] if self.answer.checked else self.answer.tries
+
+    @property
+    def told(self) -> bool:
+        """Whether the student had been given the answer before they found it."""
+        first_tries = self.earlier[:TRIES_BEFORE_EXPLAINING]
+        wrong = [text for text in first_tries if self.asked.question.is_right(text, self.asked.key) is False]
+        return len(wrong) == TRIES_BEFORE_EXPLAINING
+
+    @property
+    def verdict(self) -> str:
+        if not self.answer.text.strip():
+            return "Not answered."
+        verdict = {
+            True: "Right, after the answer was shown." if self.told else "Right.",
+            False: "Not right.",
+            None: "For the instructor to read." if self.asked.question.kind == "text" else "Not checked.",
+        }[self.right]
+        tried = wording.listing(f"“{text}”" for text in self.earlier)
+        return f"{verdict} Tried before: {tried}." if tried else verdict
+
+
+def has_questions(lesson: Lesson | None) -> bool:
+    return lesson is not None and any(step.questions for step in lesson.steps)
 
 
 def answers_section(analysis: Analysis) -> Iterator[Section]:
-    """Nothing, without questions. It never gives the right answers, and marks only those that were checked."""
+    """Nothing, without questions. It never gives the right answers."""
     lesson, work = analysis.project.lesson, analysis.project.work
     blocks: list[Block] = []
-    answered, total, markable, right_ones, at_once = 0, 0, 0, 0, 0
+    marks: list[_Marked] = []
     for number, step in enumerate(lesson.steps if lesson else (), 1):
         writer = Writer(Analysis(step.state, analysis.cache))
         if step.questions:
             blocks.append(Text(f"Step {number}. {step.title}", "heading"))
         for question in step.questions:
-            answer = work.answer_to(question.id)
-            right = question.is_right(answer.text, writer.fill(question.answer)) if answer.checked else None
-            blocks.append(Text(writer.fill(question.prompt)))
-            if answer.text.strip():
-                blocks.append(Text(answer.text.strip(), "formula"))
-                answered += 1
-            blocks.append(Text(_verdict(answer, right, question.kind == "text"), "caption"))
-            total, markable = total + 1, markable + (question.kind != "text")
-            right_ones, at_once = right_ones + bool(right), at_once + bool(right and len(answer.tries) == 1)
-    if total:
-        tally = f"{answered} of {wording.plural(total, 'question')} answered"
-        if markable:
-            tally += f"; {right_ones} right of the {markable} that can be marked, {at_once} at the first try"
-        yield Section("Answers", blocks, f"{work.student.strip() or 'No name given'}: {tally}")
+            marks.append(mark := _Marked(writer.ask(question), work.answer_to(question.id)))
+            blocks += [Text(f"Question {len(marks)}. {mark.asked.prompt}"), Text(mark.verdict, "caption")]
+            if text := mark.answer.text.strip():
+                blocks.append(Text(text, "formula"))
+    if marks:
+        yield Section("Answers", blocks, f"{work.student.strip() or 'No name given'}: {_tally(marks)}")
 
 
-def _verdict(answer: Answer, right: bool | None, free_text: bool) -> str:
-    if not answer.text.strip():
-        return "Not answered."
-    unmarked = "For the instructor to read." if free_text else "Not checked."
-    verdict = {True: "Right.", False: "Not right.", None: unmarked}[right]
-    earlier = answer.tries[:-1] if answer.checked else answer.tries
-    return f"{verdict} Tried before: {wording.listing(f'“{text}”' for text in earlier)}." if earlier else verdict
+def _tally(marks: list[_Marked]) -> str:
+    answered = sum(bool(mark.answer.text.strip()) for mark in marks)
+    tally = f"{answered} of {wording.plural(len(marks), 'question')} answered"
+    if markable := [mark for mark in marks if mark.asked.question.kind != "text"]:
+        earned = [mark for mark in markable if mark.right and not mark.told]
+        at_once = sum(not mark.earlier for mark in earned)
+        tally += f"; {len(earned)} right of the {len(markable)} that can be marked, {at_once} at the first try"
+    return tally

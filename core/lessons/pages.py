@@ -16,6 +16,7 @@ from core.progress import counted
 from core.project import LessonStep
 
 TRIES_BEFORE_EXPLAINING = 2
+_INLINE_FORMULA = re.compile(r"\$(?![\s\d])[^$\n]*[\\^_][^$\n]*\$")  # But not two prices.
 
 Passage = str | Formula  # Plain text, or a formula on a line of its own.
 
@@ -82,6 +83,8 @@ class Writer:
     def passages(self, text: str) -> Iterator[Passage]:
         for part, is_formula in _split(text):
             if not is_formula:
+                if inline := _INLINE_FORMULA.search(part):
+                    self.faults.append(f"{inline[0]} is shown as typed. A formula needs two dollar signs at each end.")
                 yield self.fill(part)
                 continue
             # In LaTeX, a bare comma is followed by a space and a percent sign starts a comment.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["choice", "number", "text"]
+FEWEST_DIGITS = 3  # That an answer may be rounded to.
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,26 @@ class Question:
             return False
         # 58.6% may be given as 58.6%, 58.6 or 0.586, and 0.586 as 58.6%.
         if key.endswith("%"):
-            readings = [number] if given.endswith("%") else [number, 100 * number]
+            units = [1.0] if given.endswith("%") else [1.0, 100.0]
         else:
-            readings = [number / 100 if given.endswith("%") else number]
-        # The key is rounded, so an answer with more digits must not be wrong.
-        decimals = len(key.removesuffix("%").partition(".")[2])
-        allowed = max(self.tolerance, 0.5 / 10**decimals if decimals and "e" not in key else 0)
-        return any(abs(reading - wanted) <= allowed + 1e-9 * abs(wanted) for reading in readings)
+            units = [0.01 if given.endswith("%") else 1.0]
+        # The key is rounded, and so is the figure that the student read, perhaps to another number of digits.
+        of_key = _rounding(key)
+        of_given = _rounding(given) if of_key and significant_digits(given) >= FEWEST_DIGITS else 0
+        return any(
+            abs(unit * number - wanted) <= max(self.tolerance, of_key, unit * of_given) + 1e-9 * abs(wanted)
+            for unit in units
+        )
+
+
+def _rounding(text: str) -> float:
+    """Half of the last decimal place. A whole number is taken as exact."""
+    decimals = len(text.removesuffix("%").partition(".")[2])
+    return 0.5 / 10**decimals if decimals and "e" not in text else 0
+
+
+def significant_digits(text: str) -> int:
+    return len("".join(filter(str.isdigit, text)).lstrip("0"))
 
 
 def read_number(text: str) -> float | None:

@@ -134,3 +134,26 @@ def test_a_name_with_spaces_is_told_to_take_quotes():
     data = table(y=["No", "Yes", "Yes", "No"] * 5, **{"Hours studied": range(20)})
     with pytest.raises(Refusal, match=r'quotes .* "Hours studied"'):
         figure_text(Analysis(project_of(data, "y", ["Hours studied"])), "coefficient Hours studied")
+
+
+@pytest.mark.parametrize(
+    ("key", "given", "right"),
+    [
+        ("1.775", "1.78", True),
+        ("1.775", "1.79", False),
+        ("1.775", "1.8", False),
+        ("1.803", "1.80", True),
+        ("58.63%", "0.586", True),
+        ("58.63%", "0.587", False),
+        ("9,391", "9390", False),
+        ("333", "333.4", False),
+    ],
+)
+def test_an_answer_may_be_rounded_to_three_digits(key, given, right):
+    assert Question("q", "number", "How much?", key).is_right(given, key) is right
+
+
+@pytest.mark.parametrize(("text", "faults"), [(r"The slope $\beta_1$.", 1), ("A miss is $500, a_b is $50.", 0)])
+def test_a_formula_in_single_dollars_is_pointed_out_and_prices_are_not(text, faults):
+    state = project_of(table(y=["No", "Yes"] * 5, x=range(10)), "y", ["x"])
+    assert len(write_page(LessonStep("Step", state, text)).faults) == faults

@@ -1,17 +1,20 @@
 """Long names, many classes and many predictors must leave everything readable."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QSlider
 
 from classifier_gui import theme
-from classifier_gui.plot.names import set_names
+from classifier_gui.plot.names import set_foot_names
 from classifier_gui.views.blocks import BlockList, TextView
 from classifier_gui.widgets.layouts import column, scrolling
 from core import wording
 from core.blocks import Text
 from core.notes import Action, Note
+from core.results.contract import TABS
 from tests.gui.driver import cells
 from tests.helpers import project_of, table
 
@@ -97,6 +100,14 @@ def test_a_projected_simulator_shows_every_tab_and_has_sliders_to_drag(app, size
 @pytest.mark.parametrize(("pixels_each", "lines", "slanted"), [(400, 1, False), (110, 3, False), (40, 1, True)])
 def test_names_under_a_plot_wrap_and_then_slant(app, pixels_each, lines, slanted):
     metrics = QFontMetrics(theme.LIGHT.font("small"))
-    names = set_names(list(enumerate(OUTCOMES)), metrics, pixels_each, start=-10, longest=300)
+    names = set_foot_names(list(enumerate(OUTCOMES)), metrics, pixels_each, start=-10, longest=300)
     assert [" ".join(text.split()) for _, text in names.ticks] == OUTCOMES
     assert (max(text.count("\n") for _, text in names.ticks) + 1, names.slanted) == (lines, slanted)
+
+
+def test_every_tab_fits_a_full_hd_screen_at_double_scale(loans):
+    loans.edit(lambda project: replace(project, report=()))
+    for tab in TABS:
+        loans.show(tab)
+    assert loans.window.minimumSizeHint().width() <= 960
+    assert loans.window.minimumSizeHint().height() <= 500

@@ -83,7 +83,7 @@ def test_only_the_cells_on_screen_are_read(app, monkeypatch):
 def test_the_readers_notes_are_in_view(app):
     notes = (Note("The totals row was left out."), warning("<b>x</b> had a stray word."))
     app.open(Project(replace(small(), notes=notes)))
-    assert app.page.notice.text() == notes[1].text
+    assert [app.text().count(note.text) for note in notes] == [1, 1]
     app.click("See all notes")
     assert notes[0].text in app.text(app.page)
     app.click("Columns")

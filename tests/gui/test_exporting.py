@@ -169,3 +169,15 @@ def test_the_code_dialog_says_why_knn_has_no_sql(cars):
     cars.click("SQL")
     assert not cars.dialog.view.toPlainText()
     assert "no formula" in cars.dialog.view.placeholderText()
+
+
+def test_escape_asks_before_it_discards_a_note(app):
+    app.open_sample("Default")
+    app.show("report")
+    app.click("Add note")
+    note = app.dialog
+    app.type("Heading", "Findings", enter=False)
+    for _ in range(2):
+        QTest.keyClick(app.dialog, Qt.Key.Key_Escape)
+        app.settle()
+    assert app.dialog is note

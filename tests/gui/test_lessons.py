@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QRadioButton
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QRadioButton, QScrollArea
 
 from assets import asset
 from classifier_gui.cli import main
@@ -148,7 +148,54 @@ def test_a_student_does_the_task_and_keeps_their_answers(app, tmp_path):
     assert "0.058" not in hand_in
     app.pick("Step", "4 of 4 · Two applicants")
     app.click("Hand in…")
+    assert app.dialog.text() == "2 questions have no answer yet."
+    app.click("Hand in as it is")
     assert app.dialog.selectedFiles()[0].endswith("Ada Byron - Confounding.pdf")
+
+
+def hand_in(app):
+    app.pick("Step", "4 of 4 · Two applicants")
+    app.click("Hand in…")
+    app.click("Hand in as it is")
+    app.dialog.reject()
+    return build_report(Analysis(app.project))
+
+
+def test_handing_in_marks_an_answer_that_was_never_checked(app):
+    app.click("4. Confounding")
+    app.type("Answer", "-0.647", app.bench.lesson, enter=False)
+    assert "1 right of the 3" in hand_in(app).sections[0].blocks[0].text
+
+
+def test_an_answer_that_was_copied_after_it_was_shown_does_not_count(app):
+    app.click("4. Confounding")
+    for text in ("1", "2", "-0.647"):
+        feedback = answer(app, questions(app)[0], text)
+    assert feedback.startswith("Right.")
+    answers = hand_in(app).sections[-1]
+    assert "0 right of the 3" in answers.subtitle
+    assert "Right, after the answer was shown." in blocks_to_text(answers.blocks)
+    app.show("report")
+    app.page.outline.setCurrentRow(1)
+    QTest.keyClick(app.page.outline, Qt.Key.Key_Delete)
+    assert (app.page.outline.currentItem().text(), app.project.report) == ("Answers", None)
+
+
+def test_a_lesson_is_turned_and_read_by_keyboard(app):
+    app.click("4. Confounding")
+    panel = app.bench.lesson
+    QTest.keyClick(app.find(QPushButton, "Next", panel), Qt.Key.Key_Return)
+    assert app.project.lesson.position == 1
+    app.window.menus.actions["present"].trigger()
+    app.window.activateWindow()
+    app.window.resize(1366, 500)
+    app.settle()
+    QTest.keyClick(app.window, Qt.Key.Key_PageDown)
+    app.settle()
+    assert app.project.lesson.position == 2
+    text = app.find(QScrollArea, "The step", panel)
+    QTest.keyClick(text, Qt.Key.Key_Down)
+    assert text.focusPolicy() == Qt.FocusPolicy.TabFocus and text.verticalScrollBar().value() > 0
 
 
 def test_a_formula_is_light_in_the_dark_theme(app):
@@ -176,7 +223,8 @@ def test_escape_and_cancel_ask_before_they_discard_a_step(app):
     add_step(app, "First", "An hour's writing.")
     editor = app.dialog
     QTest.keyClick(editor, Qt.Key.Key_Escape)
-    app.click("Keep writing")
+    QTest.keyClick(app.dialog, Qt.Key.Key_Return)
+    app.settle()
     assert app.dialog is editor
     app.click("Cancel")
     app.click("Discard")
@@ -232,7 +280,7 @@ def test_an_instructor_builds_a_lab_and_hands_it_out(app, tmp_path):
     app.open_sample("Default")
     add_step(app, "First", f"{markup} There are [[count]] rows. $$\\frac{{a}}{{b}}$$")
     app.click("Add a question")
-    app.type("Question", "How many rows?", enter=False)
+    write(app, "Question", "How many rows?")
     app.pick("Kind of answer", "A number")
     assert not app.dialog.ok.isEnabled()
     app.type("Right number", "[[count]]", enter=False)

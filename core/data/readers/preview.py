@@ -45,7 +45,7 @@ def _read(data: Dataset) -> Iterator[Block]:
     kinds = [Cell(c.kind.value, 0 if c.kind is Kind.NUMERIC else None, shade="faint") for c in columns]
     rows = [[_cell(column, row) for column in columns] for row in range(min(ROWS_READ, data.rows))]
     caption = f"The first {len(columns)} of {len(data.columns):,} columns." if len(columns) < len(data.columns) else ""
-    yield Table("", [_clipped(column.name) for column in columns], [kinds, *rows], caption=caption)
+    yield Table("", [_clipped(column.name) for column in columns], [kinds, *rows], caption=caption, wraps=False)
     for note in sorted(data.notes, key=lambda note: note.level == "info")[:MOST_NOTES]:
         yield Text(note.text, "caption") if note.level == "info" else note
 
@@ -61,7 +61,7 @@ def _written(rows: list[Row]) -> Table:
     cells: list[list[str | Cell]] = [
         [Cell(str(row.line), strong=True), *map(_clipped, (row.cells + [""] * width)[:width])] for row in rows
     ]
-    return Table("", ["Row", *(f"Column {n + 1}" for n in range(width))], cells)
+    return Table("", ["Row", *(f"Column {n + 1}" for n in range(width))], cells, wraps=False)
 
 
 def _clipped(text: str) -> str:

@@ -20,7 +20,7 @@ def choose_sheet(
         if chosen is None:
             raise Refusal(f"{file} has no {noun} “{wanted}”. {wording.suggestion(wanted, names)}")
         shape(chosen)
-        return chosen, []
+        return chosen, [Note(f"The {noun} “{chosen}” was read.")] if len(names) > 1 else []
     shapes = {name: shape(name) for name in names}
     sizes = {name: rows * columns for name, (rows, columns) in shapes.items() if rows}
     if not sizes:

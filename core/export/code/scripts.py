@@ -18,7 +18,7 @@ from core.export.code.plan import Plan
 from core.methods.moments import class_moments
 from core.methods.regression.fit import RegressionFit
 from core.notes import Refusal
-from core.report import MADE_WITH, describe_model
+from core.record import MADE_WITH, describe_model
 
 if TYPE_CHECKING:
     from jinja2 import Environment

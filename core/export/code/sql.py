@@ -13,7 +13,7 @@ from core.export.code.dialects import SQL, remark, sql_name
 from core.export.code.sql_models import Inputs, probabilities
 from core.export.code.sql_query import Query, at_greatest, weighted_sum
 from core.export.code.steps import Stage, expression, replay
-from core.report import MADE_WITH, describe_model
+from core.record import MADE_WITH, describe_model
 
 
 def scoring_query(analysis: Analysis) -> str:

@@ -11,7 +11,7 @@ from core.parallel import map_items
 from core.results.contract import Tab, result
 
 _LEVELS_LISTED = 5
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 48
 
 
 @result("columns", "Columns", Tab.DATA, 10, standard=True)

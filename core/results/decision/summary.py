@@ -94,7 +94,10 @@ def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool, b
         for code, (label, name) in enumerate(zip(_labels(classes, brief), classes, strict=True))
     ]
     body = [[names[i], *counted[i]] for i in codes]
-    headers = [Cell(f"{across} {key}", tip=f"{across} {name}") for key, name in zip(keys, classes, strict=True)]
+    headers = [
+        Cell(_one_line(f"{across} {key}", len(classes) == 2 and key != name), tip=f"{across} {name}")
+        for key, name in zip(keys, classes, strict=True)
+    ]
     return Table("", [down, *headers], body)
 
 

@@ -106,7 +106,9 @@ def _effects_figure(fit: RegressionFit, plotted: list[int], steps: dict[str, flo
         "The dashed rule is no effect.",
     ]
     title = "Odds ratios" if fit.odds_ratios else "Effects"
-    return Figure(title, x, y, layers, caption=" ".join(filter(None, sentences)), height=max(130, 56 + 22 * len(shown)))
+    pitch = 32 if max(map(len, labels)) > 44 else 22  # Long names go on two lines.
+    caption = " ".join(filter(None, sentences))
+    return Figure(title, x, y, layers, caption=caption, height=max(130, 72 + pitch * len(shown)))
 
 
 def _label(c: Coefficient, step: float) -> str:
