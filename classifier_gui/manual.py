@@ -55,7 +55,9 @@ class Page:
 @cache
 def all_pages() -> dict[str, Page]:
     files = {path.stem: path for path in sorted(FOLDER.glob("*.md"))}
-    order = dict.fromkeys([FIRST_PAGE, "data", *(name for names in TAB_PAGES.values() for name in names), *files])
+    order = dict.fromkeys(
+        [FIRST_PAGE, "data", *(name for names in TAB_PAGES.values() for name in names), "teaching", *files]
+    )
     return {name: read_page(files[name]) for name in order if name in files}
 
 
@@ -82,6 +84,8 @@ def section_about(tab: str = "", result: Result | None = None, method: str = "")
             yield from (each for each in sections if named.search(each.title))
             yield from (each for each in sections if named.search(each.text))
             yield from (each for each in sections if f"`{result.id}`" in each.text)
+        if tab == Tab.REPORT:
+            yield from (each for each in sections if tab in each.title)
         yield from (each for each in sections if f"`{method}`" in each.text)
         yield from sections
         yield from next(iter(all_pages().values())).sections

@@ -22,7 +22,7 @@ from core.blocks import flatten
 from core.notes import Note
 from core.results.contract import TABS, Tab
 
-MOST_FOR_PANELS = 0.45  # Of the window, which matters when the type is enlarged.
+MOST_FOR_PANELS = 0.48  # Of the window, which matters when the type is enlarged.
 _OWN_WIDGETS: dict[str, Callable[[Workspace], QWidget]] = {Tab.DATA: DataTab, Tab.REPORT: ReportTab}
 
 
@@ -107,8 +107,9 @@ class Workbench(QWidget):
         """As the user last dragged them, or else to suit the window."""
         px, width = theme.current().px, self.window().width()
         left, right = self.side.width_for(width), max(px(276), min(px(380), width // 5))
-        squeeze = min(1, MOST_FOR_PANELS * width / (left + right))
-        left, right = round(left * squeeze), round(right * squeeze)
+        if left + right > (most := round(MOST_FOR_PANELS * width)):
+            right = min(right, most // 2)
+            left = most - right
         self.splitter.setSizes([left, max(400, width - left - right), right])
         if isinstance(state := preferences.stored().value(self._layout_name()), QByteArray):
             self.splitter.restoreState(state)

@@ -22,6 +22,7 @@ class Cell:
     _: KW_ONLY
     tip: str = ""
     strong: bool = False
+    one_line: bool = False  # The window cuts it short sooner than wrap it, as suits a name that every row repeats.
     color: Color = ""  # A dot before the text, as in a legend.
     shade: Color = ""  # A tint behind it.
     action: Action | None = None

@@ -111,7 +111,7 @@ class Completeness:
         by_column = wording.listing(f"{name} ({amount:,})" for name, amount in self.missing.items())
         text = f"{wording.plural(self.dropped, 'row')} left out for missing values in {by_column}."
         worst = max(self.missing, key=self.missing.__getitem__)
-        label = f"Fill the gaps in {worst}…" if len(self.missing) > 1 else "Fill the gaps…"
+        label = f"Fill {worst}…" if len(self.missing) > 1 else "Fill the gaps…"
         keep = Action(label, command="fill-missing", argument=worst)
         fixes = (keep,) if worst in predictors else ()
         return (warning(text, *fixes) if self.dropped > len(self.complete) / 10 else Note(text, fixes=fixes),)

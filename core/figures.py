@@ -195,3 +195,9 @@ class Figure:
     click: Callable[[Stroke], Action | None] | None = None
     brush: Callable[[Stroke], Edit] | None = None  # If given, dragging paints and does not pan.
     zoom: Callable[[tuple[Span, Span] | None], Edit] | None = None  # None asks for the whole plot again.
+
+    @property
+    def room_for_names(self) -> int:
+        """About the pixels that long names take from `height`, in the legend and under the axis."""
+        in_legend = sum(map(len, {layer.label for layer in self.layers})) if self.legend else 0
+        return 18 * min(5, max(0, in_legend - 50) // 40) + 60 * (sum(len(name) for _, name in self.x.ticks or ()) > 50)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core import __version__, wording
 from core.analysis import Analysis
-from core.blocks import Block, Table
+from core.blocks import Block, Cell, Table, cell
 from core.encoding import term_name
 from core.evaluation.splits import Judge
 from core.export.document import Section
@@ -23,7 +23,7 @@ def record(analysis: Analysis, sections: Sequence[Section] = ()) -> Section:
     said = note_texts([block for section in sections for block in section.blocks])
     on_data = [note for note in analysis.prepared.table.notes if note.text not in said]
     notes = {note.text: note for note in (*on_data, *analysis.notes())}
-    return Section("Record", [Table("", ("", ""), list(facts(analysis))), *notes.values()])
+    return Section("Record", [Table("", ("", ""), list(facts(analysis))), *_costs(analysis), *notes.values()])
 
 
 def facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
@@ -113,9 +113,19 @@ def _decision(analysis: Analysis) -> str:
     if decision.population and decision.population_shares(design.classes) is not None:
         label, share = decision.population
         rule += f"\nProbabilities are corrected to a population that is {wording.short(100 * share)}% {label}"
-    costs = [
-        f"Predicting “{predicted}” for a true “{truth}” costs {wording.short(cost)}"
-        for predicted, truth, cost in decision.costs
-        if {predicted, truth} <= set(design.classes)
+    return rule
+
+
+def _costs(analysis: Analysis) -> Iterator[Table]:
+    if not analysis.project.decision.costs:
+        return
+    try:
+        classes = analysis.design.classes
+    except Refusal:
+        return
+    costs = analysis.project.decision.cost_matrix(classes)
+    rows: list[list[str | Cell]] = [
+        [name, *(cell(cost, lambda value: f"{value:z,.12g}") for cost in row)]
+        for name, row in zip(classes, costs, strict=True)
     ]
-    return "\n".join([rule, *costs])
+    yield Table("Costs", ["Predicted", *(f"Truly {name}" for name in classes)], rows)

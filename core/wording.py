@@ -61,11 +61,16 @@ def plural(amount: float, noun: str, nouns: str = "") -> str:
 
 
 def listing(items: Iterable[str], most: int = 6, joiner: str = "and") -> str:
-    """`a, b and c`, cut short after `most` items."""
+    """`a, b and c`, cut short after about `most` items."""
     words = list(items)
-    if len(words) > most:
+    if len(words) > most + 1:  # “1 more” would be no shorter than naming it.
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def abridged(name: str, longest: int) -> str:
+    """Cut in the middle, since a name's end is often what tells it from the next."""
+    return name if len(name) <= longest else f"{name[: longest - longest // 4 - 1]}…{name[-(longest // 4) :]}"
 
 
 def suggestion(wanted: str, known: Iterable[str]) -> str:
@@ -73,3 +78,7 @@ def suggestion(wanted: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(wanted.casefold(), by_folded, n=1)
     return f"Did you mean “{by_folded[close[0]]}”?" if close else f"There are: {listing(by_folded.values(), 12)}."
+
+
+def clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

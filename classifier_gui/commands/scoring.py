@@ -37,9 +37,9 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
         return options
 
     def ask_where(options: ReadOptions) -> None:
-        choose_destination(
-            window, "Save the scored rows", f"{source.stem} scored", TABLE_FILES, partial(write, options)
-        )
+        first = ".xlsx" if source.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods") else ".csv"
+        kinds = {first: TABLE_FILES[first]} | TABLE_FILES
+        choose_destination(window, "Save the scored rows", f"{source.stem} scored", kinds, partial(write, options))
 
     def write(options: ReadOptions, target: Path) -> None:
         def work() -> tuple[list[Block], str]:

@@ -12,6 +12,8 @@ from core.export.document import PAGE_WIDTH
 from core.figures import Figure
 from core.lazy import cached_property
 
+_MAY_BREAK = "\N{ZERO WIDTH SPACE}"
+
 
 @dataclass(frozen=True)
 class Type:
@@ -39,6 +41,7 @@ class Type:
     def wrap(self, text: str, width: float) -> list[str]:
         if "\n" not in text and self.width(text) <= width:
             return [text]
+        text = text.replace("[", f"{_MAY_BREAK}[")  # Or a long term would break in the middle of its level.
         layout = QTextLayout(text.replace("\n", "\N{LINE SEPARATOR}"), self.font)
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -49,7 +52,9 @@ class Type:
         while (line := layout.createLine()).isValid():
             line.setLineWidth(width)
             start = 2 * line.textStart()
-            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip())
+            lines.append(
+                units[start : start + 2 * line.textLength()].decode("utf-16-le").replace(_MAY_BREAK, "").rstrip()
+            )
         layout.endLayout()
         return lines
 

@@ -83,10 +83,15 @@ class LessonPanel(QWidget):
         self.setLayout(column(top, self._area, bottom, spacing=0))
         self.feed = Feed(self, workspace, _compute, self._show, _current_step, only_key=True)
         self.feed.late_changed.connect(self._show_draft)
-        workspace.opened.connect(partial(self._show, None))
+        workspace.opened.connect(self._start)
         workspace.changed.connect(self._follow)
         theme.themes.changed.connect(self._follow)
         self._follow()
+
+    def _start(self) -> None:
+        self._show(None)
+        if self._workspace.is_open and self._workspace.project.lesson:
+            QTimer.singleShot(0, self._steps, self._steps.setFocus)  # Once the panel is on show.
 
     def _follow(self) -> None:
         if not self._workspace.is_open or (lesson := self._workspace.project.lesson) is None:

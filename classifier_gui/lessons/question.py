@@ -1,5 +1,6 @@
 """A question in the lesson panel. Whatever is typed or picked goes into the project at once."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -12,11 +13,11 @@ from classifier_gui.lessons.passages import box, paragraph
 from classifier_gui.widgets.basic import label, named, styled
 from classifier_gui.widgets.buttons import button
 from classifier_gui.widgets.layouts import STRETCH, column, row
-from classifier_gui.widgets.number import parse_number
+from classifier_gui.widgets.number import format_number, parse_number, reads_two_ways
 from classifier_gui.workspace import Workspace
 from core import wording
 from core.lessons.pages import Asked
-from core.lessons.questions import Answer, Question, significant_digits
+from core.lessons.questions import FEWEST_DIGITS, Answer, Question, significant_digits
 
 
 def to_check(question: Question, typed: str) -> str:
@@ -25,6 +26,8 @@ def to_check(question: Question, typed: str) -> str:
         return typed if typed.strip() else ""
     if (number := parse_number(typed.replace("%", "").replace("−", "-"))) is None:
         return ""
+    if reads_two_ways(typed):  # They may have typed it their way, or copied it from the screen.
+        return re.sub(r"[^-\d,%]", "", typed.replace("−", "-").replace(".", ","))
     # With a decimal point, so that it is marked the same on the instructor's machine, and with its last zeros.
     text = wording.exact(number)
     if "e" not in f"{typed}{text}".lower() and (zeros := significant_digits(typed) - significant_digits(text)) > 0:
@@ -103,10 +106,13 @@ class QuestionView(QWidget):
             self.show_answer()
 
     def _check_answer(self) -> None:
-        if text := to_check(self.asked.question, self._answer.text):
-            self._write(text, check=True)
+        question = self.asked.question
+        if not (text := to_check(question, self._answer.text)):
+            self._say("warning", f"Type a number, such as {format_number(0.25)} or 25%.")
+        elif question.is_too_rough(text, self.asked.key):
+            self._say("task", f"Give it to at least {FEWEST_DIGITS} digits.")
         else:
-            self._say("warning", "Type a number, such as 0.25 or 25%.")
+            self._write(text, check=True)
         self.replied.emit(self._feedback_box)
 
     def show_answer(self) -> None:

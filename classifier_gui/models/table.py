@@ -1,9 +1,10 @@
 """A result's Table as a Qt model, and the delegate that paints its cells."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from classifier_gui import theme
@@ -67,6 +68,20 @@ class TableModel(QAbstractTableModel):
         return header.text if role == Role.DisplayRole else tooltip(header.tip) if role == Role.ToolTipRole else None
 
 
+def cell_words(cell: Cell) -> list[str]:
+    """The pieces that stay on one line, each with the space after it. A term may break before its level."""
+    return [cell.text] if cell.one_line else re.split(r"(?<= )|(?=\[)", cell.text)
+
+
+def cell_lines(cell: Cell, metrics: QFontMetrics, width: int, most: int) -> list[str]:
+    lines = [""]
+    for word in cell_words(cell):
+        if lines[-1] and len(lines) < most and metrics.horizontalAdvance(lines[-1] + word.rstrip()) > width + 1:
+            lines.append("")
+        lines[-1] += word
+    return [metrics.elidedText(" ".join(line.split()), Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+
+
 def paint_cell(painter: QPainter, rect: QRect, cell: Cell, numeric: bool, color: str, size: str = "body") -> None:
     """Text that does not fit wraps if the row has the height, and is cut short if not."""
     look = theme.current()
@@ -75,10 +90,11 @@ def paint_cell(painter: QPainter, rect: QRect, cell: Cell, numeric: bool, color:
     area = rect.adjusted(PADDING + dot_room, 0, -PADDING, 0)
     text, flags = cell.text, int(RIGHT if numeric else LEFT)
     width = metrics.horizontalAdvance(text)
-    wraps = width > area.width() and rect.height() >= 2 * metrics.height() and " " in text
-    flags |= Qt.TextFlag.TextWordWrap if wraps else Qt.TextFlag.TextSingleLine
-    pieces = text.split(" ") if wraps else [text]
-    text = " ".join(metrics.elidedText(piece, Qt.TextElideMode.ElideRight, area.width() + 1) for piece in pieces)
+    if width > area.width():
+        lines = cell_lines(cell, metrics, area.width(), max(1, rect.height() // metrics.lineSpacing()))
+        text, width = "\n".join(lines), max(map(metrics.horizontalAdvance, lines))
+    else:
+        flags |= Qt.TextFlag.TextSingleLine
     painter.setPen(look.color(color))
     painter.drawText(area, flags, text)
     if cell.color:

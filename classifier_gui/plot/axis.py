@@ -13,7 +13,7 @@ from classifier_gui.plot.names import Names, even_lines, set_foot_names, set_sid
 from classifier_gui.theme import LIGHT, Theme
 from core.figures import Axis
 
-LONGEST_NAME, LONGEST_SLANTED_NAME = 190, 130
+LONGEST_SLANTED_NAME = 130
 
 
 def _multiples(step: float, low: float, high: float) -> list[float]:
@@ -76,7 +76,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         unit = length / (high - low)
         if not self._upright:
             return set_foot_names(ticks, metrics, unit, low - lead / unit, px(LONGEST_SLANTED_NAME))
-        return set_side_names(ticks, metrics, unit, max(px(LONGEST_NAME), int(lead)))
+        return set_side_names(ticks, metrics, unit, int(lead))
 
     def drawPicture(self, painter: QPainter, line: Any, grid: Any, texts: Any) -> None:
         """pyqtgraph can neither wrap nor slant a name."""

@@ -14,10 +14,18 @@ from classifier_gui.theme import LIGHT, Theme
 from core.figures import Handle, Layer, Line, Points, Rule
 
 
+def _without_repeated_name(labelled: dict[str, Layer]) -> list[tuple[str, Layer | None]]:
+    """`region = North` and `region = South` become `region:`, `North` and `South`."""
+    name = next(iter(labelled), "").partition(" = ")[0]
+    if len(labelled) < 3 or not all(text.startswith(f"{name} = ") for text in labelled):
+        return list(labelled.items())
+    return [(f"{name}:", None), *((text.removeprefix(f"{name} = "), layer) for text, layer in labelled.items())]
+
+
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     """Lines of entries above the plot, so that it never covers data."""
 
-    MOST_LINES = 4
+    MOST_LINES = 6
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,15 +37,17 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         self._theme, self._entries = theme, []
         metrics = QFontMetrics(theme.font("small"))
         line, x, y = metrics.height() + theme.px(4), 0.0, 0.0
-        labelled = {layer.label: layer for layer in layers if layer.label}
-        for index, (text, layer) in enumerate(labelled.items()):
-            text = metrics.elidedText(" ".join(text.split()), KEEP_ENDS, int(min(theme.px(340), max(60, width - 30))))
-            length = theme.px(22) + metrics.horizontalAdvance(text)
-            if y == line * (self.MOST_LINES - 1) and x + length + theme.px(70) > width:
-                self._entries.append((QPointF(x, y + line / 2), None, f"and {len(labelled) - index} more"))
-                break
+        labelled = _without_repeated_name({" ".join(layer.label.split()): layer for layer in layers if layer.label})
+        for index, (text, layer) in enumerate(labelled):
+            sample, left = theme.px(22) if layer else 0, len(labelled) - index
+            text = metrics.elidedText(text, KEEP_ENDS, int(min(theme.px(340), max(60, width - 30))))
+            length = sample + metrics.horizontalAdvance(text)
             if x and x + length > width:
                 x, y = 0, y + line
+            # The last line is kept for the count of the rest, unless this entry is the only one left.
+            if y > line * (self.MOST_LINES - 2) and left > 1:
+                self._entries.append((QPointF(x, y + line / 2), None, f"and {left} more"))
+                break
             self._entries.append((QPointF(x, y + line / 2), layer, text))
             x += length + theme.px(14)
         self.setFixedHeight(y + line + theme.px(4) if labelled else theme.px(8))

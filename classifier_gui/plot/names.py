@@ -54,10 +54,10 @@ def set_foot_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, st
     if all(len(lines) <= MOST_LINES and max(map(metrics.horizontalAdvance, lines)) <= room for lines in wrapped):
         ticks = [(value, "\n".join(lines)) for (value, _), lines in zip(ticks, wrapped, strict=True)]
         return Names(ticks, line * max(map(len, wrapped), default=1))
-    ticks = [
-        (value, metrics.elidedText(text, KEEP_ENDS, min(longest, int((value - start) * unit / math.cos(SLANT)))))
-        for value, text in ticks
-    ]
+    rooms = [min(longest, int((value - start) * unit / math.cos(SLANT))) for value, _ in ticks]
+    starts = {metrics.elidedText(text, Qt.TextElideMode.ElideRight, min(rooms)) for _, text in ticks}
+    cut = Qt.TextElideMode.ElideRight if len(starts) == len(ticks) else KEEP_ENDS
+    ticks = [(value, metrics.elidedText(text, cut, room)) for (value, text), room in zip(ticks, rooms, strict=True)]
     widest = max(metrics.horizontalAdvance(text) for _, text in ticks)
     return Names(ticks, round(widest * math.sin(SLANT)) + line, slanted=True)
 

@@ -72,5 +72,6 @@ class FigureBlock(_Exhibit):
 
     def show_block(self, figure: Figure) -> None:
         self.describe(figure)
-        self.plot.setMinimumHeight(figure.height if figure.grows else theme.current().px(figure.height))
+        height = figure.height + figure.room_for_names
+        self.plot.setMinimumHeight(height if figure.grows else theme.current().px(height))
         self.plot.present(figure)

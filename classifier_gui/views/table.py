@@ -5,13 +5,23 @@ from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QP
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from classifier_gui import theme
-from classifier_gui.models.table import DOT_ROOM, PADDING, ROWS_SAMPLED, CellDelegate, TableModel, paint_cell
+from classifier_gui.models.table import (
+    DOT_ROOM,
+    PADDING,
+    ROWS_SAMPLED,
+    CellDelegate,
+    TableModel,
+    cell_lines,
+    cell_words,
+    paint_cell,
+)
 from classifier_gui.theme import SCROLL_BAR_WIDTH
 from classifier_gui.widgets.basic import styled
 from classifier_gui.workspace import Workspace
 from core.blocks import Cell, Table, as_cell
 
 ROW_HEIGHT = 26
+MOST_LINES = 6
 MOST_ROWS_SHOWN = 16
 MOST_ROWS_TO_SELECT = 11  # Leaves room below for what is said about the selected one.
 MOST_EXTRA_WIDTH = 120  # For each column. Wider than this, the eye loses the row.
@@ -136,10 +146,10 @@ class TableView(QTableView):
         wanted, least, squeezed = [], [], []
         for header, cells, numeric in zip(headers, columns, self.cells.numeric, strict=True):
             body = max((_width(cell, cell.text, "body") for cell in cells), default=0)
-            words = max((_width(header, word, "small") for word in header.text.split(" ")), default=0)
+            words = max((_width(header, word.rstrip(), "small") for word in cell_words(header)), default=0)
             wanted.append(max(body, _width(header, header.text, "small")))
             least.append(max(body if numeric else min(body, look.px(max(72, room / 6))), min(words, look.px(110))))
-            squeezed.append(max(body if numeric else 0, int(0.85 * least[-1])))
+            squeezed.append(max(body if numeric else 0, int(0.85 * least[-1]), min(least[-1], look.px(48))))
         if not self.cells.table.wraps and room < sum(wanted):
             return wanted
         if sum(squeezed) <= room < sum(least):
@@ -149,6 +159,12 @@ class TableView(QTableView):
             return [low if numeric else max(low, min(high, look.px(140))) for low, high, numeric in sizes]
         if sum(wanted) <= room:
             return [width + min(MOST_EXTRA_WIDTH, (room - sum(wanted)) // len(wanted)) for width in wanted]
+        # Names that are only cut short give way to text that would wrap.
+        modest = [
+            low if cells and cells[0].one_line else high
+            for low, high, cells in zip(least, wanted, columns, strict=True)
+        ]
+        wanted = modest if sum(modest) > room else wanted
         share = max(0, room - sum(least)) / max(1, sum(wanted) - sum(least))
         return [low + int((high - low) * share) for low, high in zip(least, wanted, strict=True)]
 
@@ -169,8 +185,8 @@ def _width(cell: Cell, text: str, size: str) -> int:
 def _height(cells: list[Cell], widths: list[int], size: str) -> int:
     height = theme.current().px(ROW_HEIGHT)
     for cell, width in zip(cells, widths, strict=True):
-        if " " in cell.text and _width(cell, cell.text, size) > width + 1:
+        if _width(cell, cell.text, size) > width + 1:
             metrics = _metrics(cell, size)
-            wrapped = metrics.boundingRect(0, 0, width - _margins(cell), 0, Qt.TextFlag.TextWordWrap, cell.text)
-            height = max(height, min(wrapped.height(), 6 * metrics.lineSpacing()) + 8)
+            lines = cell_lines(cell, metrics, width - _margins(cell), MOST_LINES)
+            height = max(height, len(lines) * metrics.lineSpacing() + 8)
     return height

@@ -1,6 +1,7 @@
 """Inputs for a number: a box that reads the user's locale, and a slider."""
 
 import math
+import re
 import unicodedata
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
@@ -24,6 +25,11 @@ def parse_number(text: str) -> float | None:
         if valid and math.isfinite(value):
             return value / 100 if "%" in text else value
     return None
+
+
+def reads_two_ways(text: str) -> bool:
+    """Whether the user's locale and the app's own figures disagree on it, as they do on `2,000` in German."""
+    return QLocale().decimalPoint() == "," and bool(re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", text))
 
 
 def format_number(value: float) -> str:
@@ -74,9 +80,11 @@ class NumberBox(QLineEdit):
 
     def _commit(self) -> None:
         if self.isModified():
-            blank = not self.text().strip()
-            value = None if blank else parse_number(self.text())
-            self._enter(math.nan if value is None and not blank else value)
+            typed = self.text().strip()
+            value = parse_number(typed) if typed else None
+            if value is not None and reads_two_ways(typed):
+                self._tell(f"“{typed}” was read as {format_number(value)}, as your system writes numbers.")
+            self._enter(math.nan if value is None and typed else value)
 
     def _enter(self, value: float | None) -> None:
         option = self._option
@@ -88,8 +96,10 @@ class NumberBox(QLineEdit):
             self.entered.emit(value)
         else:
             self.show_value(option, self.value)
-            message = tooltip(f"{option.label} must be {option.expected()}.")
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), message, self)
+            self._tell(f"{option.label} must be {option.expected()}.")
+
+    def _tell(self, message: str) -> None:
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(message), self)
 
 
 class NumberSlider(QSlider):

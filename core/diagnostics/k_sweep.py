@@ -25,13 +25,14 @@ class Votes:
     truth: Ints
     weights: Floats
 
-    def errors(self, analysis: Analysis) -> Floats:
-        """At each K, and at the population's mix if that is given."""
+    def losses(self, analysis: Analysis) -> Floats:
+        """The cost per case at each K, which without costs is the error. At the population's mix, if that is given."""
         (rows, ks, classes), weights = self.shares.shape, self.weights
         if (population := analysis.project.decision.population_shares(analysis.design.classes)) is not None:
             weights = weights * population[self.truth] / np.bincount(self.truth, weights)[self.truth]
         predicted = analysis.classify(self.shares.reshape(-1, classes)).reshape(rows, ks)
-        return weights @ (predicted != self.truth[:, None]) / weights.sum()
+        costs = analysis.project.decision.cost_matrix(analysis.design.classes)
+        return weights @ costs[predicted, self.truth[:, None]] / weights.sum()
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,8 +65,8 @@ def _without_hints(block: Block) -> Block:
 def figure_size(figure: Figure, beside: bool = False) -> tuple[int, int]:
     """The size of a figure on the page, alone or beside another."""
     if beside:
-        return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270), 760)
-    return PAGE_WIDTH, min(max(figure.height, 400 if figure.equal_scales else 300), 760)
+        return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270) + figure.room_for_names, 760)
+    return PAGE_WIDTH, min(max(figure.height + figure.room_for_names, 400 if figure.equal_scales else 300), 760)
 
 
 def sized_figures(document: Document) -> Iterator[tuple[Figure, tuple[int, int]]]:

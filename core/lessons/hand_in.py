@@ -9,6 +9,7 @@ from core.blocks import Block, Text
 from core.export.document import Section
 from core.lessons.pages import TRIES_BEFORE_EXPLAINING, Asked, Writer
 from core.lessons.questions import Answer
+from core.notes import warning
 from core.project import Lesson
 
 
@@ -40,8 +41,13 @@ class _Marked:
         verdict = {
             True: "Right, after the answer was shown." if self.told else "Right.",
             False: "Not right.",
-            None: "For the instructor to read." if self.asked.question.kind == "text" else "Not checked.",
+            None: "Not checked.",
         }[self.right]
+        if self.asked.question.kind == "text":
+            rewritten = self.earlier and self.asked.explanation
+            verdict = "For the instructor to read" + (
+                ", written after the explanation was shown." if rewritten else "."
+            )
         tried = wording.listing(f"“{text}”" for text in self.earlier)
         return f"{verdict} Tried before: {tried}." if tried else verdict
 
@@ -61,11 +67,16 @@ def answers_section(analysis: Analysis) -> Iterator[Section]:
             blocks.append(Text(f"Step {number}. {step.title}", "heading"))
         for question in step.questions:
             marks.append(mark := _Marked(writer.ask(question), work.answer_to(question.id)))
-            blocks += [Text(f"Question {len(marks)}. {mark.asked.prompt}"), Text(mark.verdict, "caption")]
-            if text := mark.answer.text.strip():
-                blocks.append(Text(text, "formula"))
+            blocks.append(_entry(len(marks), mark))
     if marks:
         yield Section("Answers", blocks, f"{work.student.strip() or 'No name given'}: {_tally(marks)}")
+
+
+def _entry(number: int, mark: _Marked) -> Block:
+    """One panel, so that a page cannot part a mark from its question. One that earns nothing stands out."""
+    answer = mark.answer.text.strip()
+    text = f"Question {number}. {mark.verdict}\n{mark.asked.prompt}" + (f"\n\n{answer}" if answer else "")
+    return warning(text) if not answer or mark.right is False or mark.told else Text(text, "formula")
 
 
 def _tally(marks: list[_Marked]) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal
 
 Kind = Literal["choice", "number", "text"]
@@ -30,29 +31,36 @@ class Question:
         """`key` is the answer with its placeholder filled in. None if there is nothing to mark against."""
         if self.kind == "choice":
             return given == self.answer
-        wanted, number = read_number(key), read_number(given)
-        if self.kind == "text" or wanted is None:
+        if self.kind == "text" or read_number(key) is None:
             return None
-        if number is None:
-            return False
+        return self._agrees(given, key, FEWEST_DIGITS)
+
+    def is_too_rough(self, given: str, key: str) -> bool:
+        """Whether it is the answer rounded to one digit too few, which should cost no try."""
+        return (
+            self.kind == "number" and self.is_right(given, key) is False and self._agrees(given, key, FEWEST_DIGITS - 1)
+        )
+
+    def _agrees(self, given: str, key: str, fewest_digits: int) -> bool:
+        """A comma in `given` may stand for thousands or for decimals."""
         # 58.6% may be given as 58.6%, 58.6 or 0.586, and 0.586 as 58.6%.
         if key.endswith("%"):
             units = [1.0] if given.endswith("%") else [1.0, 100.0]
         else:
             units = [0.01 if given.endswith("%") else 1.0]
         # The key is rounded, and so is the figure that the student read, perhaps to another number of digits.
-        of_key = _rounding(key)
-        of_given = _rounding(given) if of_key and significant_digits(given) >= FEWEST_DIGITS else 0
-        return any(
-            abs(unit * number - wanted) <= max(self.tolerance, of_key, unit * of_given) + 1e-9 * abs(wanted)
-            for unit in units
-        )
+        wanted, may_round = read_number(key), "." in key and significant_digits(given) >= fewest_digits
+        for text, unit in product({given, given.replace(",", ".")}, units):
+            if wanted is not None and (number := read_number(text)) is not None:
+                allowed = max(self.tolerance, _rounding(key) * ("." in key), unit * _rounding(text) * may_round)
+                if abs(unit * number - wanted) <= allowed + 1e-9 * abs(wanted):
+                    return True
+        return False
 
 
 def _rounding(text: str) -> float:
-    """Half of the last decimal place. A whole number is taken as exact."""
-    decimals = len(text.removesuffix("%").partition(".")[2])
-    return 0.5 / 10**decimals if decimals and "e" not in text else 0
+    """Half of the last place."""
+    return 0 if "e" in text else 0.5 / 10 ** len(text.removesuffix("%").partition(".")[2])
 
 
 def significant_digits(text: str) -> int:

@@ -68,19 +68,21 @@ class NaiveBayes(GenerativeFit):
             "lead",
         )
         headers = self.class_headers()
+        narrow = len(self.classes) <= 3 and sum(map(len, self.classes)) <= 30  # Enough to stand beside another table.
         if self.categorical:
             rows: list[list[str | Cell]] = [
                 [term.name, level, *(cell(share, wording.percent) for share in shares)]
                 for term in self.categorical
                 for level, shares in zip(term.levels, term.shares.T, strict=True)
             ]
-            yield Row([self.priors_table(), Table("Level shares", ["Term", "Level", *headers], rows)], (2, 3))
+            tables = [self.priors_table(), Table("Level shares", ["Term", "Level", *headers], rows)]
+            yield from [Row(tables, (2, 3))] if narrow else tables
         else:
             yield self.priors_table()
         if self.normal.size:
             means = matrix_table("Group means", self._normal_names, headers, self.means[:, self.normal].T)
             deviations = matrix_table("Standard deviations", self._normal_names, headers, self.deviations.T)
-            yield from [Row([means, deviations])] if len(self.classes) <= 3 else [means, deviations]
+            yield from [Row([means, deviations])] if narrow else [means, deviations]
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | {

@@ -63,7 +63,7 @@ class Scoring:
         check_distinct(self.path, target)
         tables = (with_columns(text, found.columns()) for text, found in batches or self.batches())
         first = list(islice(tables, 1))  # Which settles the file's decimal mark.
-        write_tables(chain(first, tables), target, self._style.decimal == "," and self._style.separator is not None)
+        write_tables(chain(first, tables), target, self._style)
 
     def _score(self, data: Dataset) -> Predictions:
         analysis = self._analysis
@@ -147,7 +147,7 @@ class Scoring:
             f"{self._headline} {decision_rule(self._analysis)}",
             f"Predicted: {predicted}.",
             *([f"Drift from the training rows is moderate or large in {wording.listing(drifted)}."] if drifted else []),
-            *(note.text for note in self.notes()),
+            *(note.text if note.level == "info" else f"Warning: {note.text}" for note in self.notes()),
         )
         return "\n\n".join(paragraphs)
 

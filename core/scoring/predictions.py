@@ -47,7 +47,9 @@ class Predictions:
         lines = []
         for row, (code, reason) in enumerate(zip(self.codes[:rows], reasons, strict=True)):
             line = [cells[row] for cells in leading.values()]
-            line.append(Cell(self.classes[code], color=class_color(code)) if code >= 0 else wording.NO_VALUE)
+            line.append(
+                Cell(self.classes[code], color=class_color(code), one_line=True) if code >= 0 else wording.NO_VALUE
+            )
             line += [cell(probability, lambda p: wording.fixed(p, 4)) for probability in self.probabilities[row]]
             lines.append([*line, reason or ""] if any(reasons) else line)
         headers = [*leading, "Predicted", *(f"P({label})" for label in self.classes)]

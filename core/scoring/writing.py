@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools
+from core.data.dataset import NO_STYLE, Style
 from core.export.spreadsheet import defuse, defuse_all, write_text
 from core.notes import Refusal
 from core.progress import counted
@@ -21,21 +22,21 @@ SHEET_ROWS = 1_048_575  # Below the header.
 _CELL_CHARACTERS = 32_767
 _CELLS_AT_ONCE = 10_000
 # Leading zeros and long runs of digits mark a code, which a spreadsheet would mangle if it were a number.
-_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
+_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,10})([.][0-9]+)?([eE][-+][0-9]{1,2})?$"
 # Spreadsheets disagree about dates up to 1900.
 _ISO_DATE = r"^(190[1-9]|19[1-9][0-9]|2[0-9]{3})-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?$"
 
 
-def write_tables(tables: Iterable[Any], path: Path, decimal_commas: bool = False) -> None:
-    """The tables share a schema, and there is at least one. The file appears only when it is whole."""
+def write_tables(tables: Iterable[Any], path: Path, style: Style = NO_STYLE) -> None:
+    """One or more tables of one schema, whose text cells are written in `style`. The file appears only when whole."""
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise Refusal(f"The name {path.name} must end in .csv or .xlsx, which says what kind of file to write.")
     with replacing(path) as draft:
         if suffix == ".csv":
-            _write_csv(tables, draft, decimal_commas)
+            _write_csv(tables, draft, decimal_commas=style.decimal == "," and style.separator is not None)
         else:
-            _write_workbook(tables, draft)
+            _write_workbook(tables, draft, style.decimal or ".")
 
 
 def _write_csv(tables: Iterable[Any], path: Path, decimal_commas: bool) -> None:
@@ -55,7 +56,7 @@ def _write_csv(tables: Iterable[Any], path: Path, decimal_commas: bool) -> None:
             pyarrow.csv.write_csv(safe, file, options)
 
 
-def _write_workbook(tables: Iterable[Any], path: Path) -> None:
+def _write_workbook(tables: Iterable[Any], path: Path, decimal: str) -> None:
     import xlsxwriter
 
     table = _one_sheet_of(tables)
@@ -70,7 +71,7 @@ def _write_workbook(tables: Iterable[Any], path: Path) -> None:
             for place, name in enumerate(table.column_names):
                 sheet.set_column(place, place, min(40, max(12, len(name) + 3)))
                 write_text(sheet, 0, place, name, bold)
-            _fill(book, sheet, table)
+            _fill(book, sheet, table, decimal)
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # The OSError behind it.
 
@@ -93,8 +94,8 @@ def _one_sheet_of(tables: Iterable[Any]) -> Any:
     return whole
 
 
-def _fill(book: Any, sheet: Any, table: Any) -> None:
-    kinds = [_typed_cells(column) for column in table.columns]
+def _fill(book: Any, sheet: Any, table: Any, decimal: str) -> None:
+    kinds = [_typed_cells(column, decimal) for column in table.columns]
     day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
     for place, (_, dates) in enumerate(kinds):
         if dates.any():
@@ -108,7 +109,7 @@ def _fill(book: Any, sheet: Any, table: Any) -> None:
                     continue
                 numbers, dates = kinds[place]
                 if numbers[row - 1]:
-                    sheet.write_number(row, place, float(value))
+                    sheet.write_number(row, place, float(str(value).replace(",", ".")))
                 elif dates[row - 1] and (when := _date(value)):
                     sheet.write_datetime(row, place, when, moment if ":" in value else day)
                 else:
@@ -119,7 +120,7 @@ def _is_text(column: Any) -> bool:
     return column.type in (pa.string(), pa.large_string())
 
 
-def _typed_cells(column: Any) -> tuple[Bools, Bools]:
+def _typed_cells(column: Any, decimal: str) -> tuple[Bools, Bools]:
     """Which cells are written as numbers, and which as dates. A column of codes, such as 007 and 123, stays text."""
     none = np.zeros(len(column), dtype=bool)
     if not _is_text(column):
@@ -131,7 +132,10 @@ def _typed_cells(column: Any) -> tuple[Bools, Bools]:
     def if_most(cells: Bools) -> Bools:
         return cells if 2 * cells.sum() > filled else none
 
-    numbers, filled = matching(_PLAIN_NUMBER), matching(r"\S").sum() - matching("^NA$").sum()
+    numbers, filled = (
+        matching(_PLAIN_NUMBER.replace("[.]", f"[{decimal}]")),
+        matching(r"\S").sum() - matching("^NA$").sum(),
+    )
     has_codes = (matching(r"^[0-9]+$") & ~numbers).any()
     return none if has_codes else if_most(numbers), if_most(matching(_ISO_DATE))
 

@@ -157,3 +157,13 @@ def test_an_answer_may_be_rounded_to_three_digits(key, given, right):
 def test_a_formula_in_single_dollars_is_pointed_out_and_prices_are_not(text, faults):
     state = project_of(table(y=["No", "Yes"] * 5, x=range(10)), "y", ["x"])
     assert len(write_page(LessonStep("Step", state, text)).faults) == faults
+
+
+def test_an_answer_with_a_digit_too_few_is_told_from_a_wrong_one():
+    question = Question("q", "number", "How much?", "73.3%")
+    assert [question.is_too_rough(given, "73.3%") for given in ("73", "0.73", "74", "73.3")] == [
+        True,
+        True,
+        False,
+        False,
+    ]

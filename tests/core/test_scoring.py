@@ -270,3 +270,11 @@ def test_a_row_beyond_the_training_range_is_flagged(default, tmp_path):
     text = "student,balance,income\nNo,900,40000\nNo,900,2500000\nNo,-1,1e6\nNo,,1e6\n"
     flags = [row["outside_training_range"] for row in rows_of(score(default, tmp_path, text)[1])]
     assert flags == ["", "income", "balance; income", ""]
+
+
+def test_numbers_with_decimal_commas_are_numbers_in_a_workbook(default, tmp_path):
+    with score(default, tmp_path, "student;balance;income\nNo;1500,5;40000\nNo;0,25;1\n", "out.xlsx")[1].open(
+        "rb"
+    ) as file:
+        cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[1] for row in cells[1:]] == [1500.5, 0.25]

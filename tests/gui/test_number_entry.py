@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtCore import QLocale
 
+from classifier_gui.lessons.question import to_check
 from classifier_gui.widgets.number import parse_number
+from core.lessons.questions import Question
 
 
 @pytest.fixture
@@ -38,3 +40,13 @@ def test_the_threshold_box_follows_the_locale_and_rejects_nonsense(app, locale):
     app.type("Threshold", "0,25")
     app.type("Threshold", "7")
     assert (app.project.decision.threshold, app.bench.decision.box.text()) == (0.25, "0,25")
+
+
+@pytest.mark.parametrize("key", ["9,391", "9.391"])
+@pytest.mark.parametrize("typed", ["9,391", "9.391"])
+def test_a_student_may_copy_a_figure_from_the_screen_or_type_it_their_way(locale, key, typed):
+    question = Question("q", "number", "How many?", key)
+    locale("de_DE")
+    assert question.is_right(to_check(question, typed), key)
+    locale("en_US")
+    assert question.is_right(to_check(question, typed), key) is (typed == key)

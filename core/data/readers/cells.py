@@ -33,10 +33,6 @@ def head_of(rows: Iterable[Row]) -> list[Row]:
     return list(islice((row for row in trimmed if any(row.cells)), _HEAD_ROWS))
 
 
-def clipped(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
 @dataclass(frozen=True)
 class Cells:
     """A block of rows, with the line of the file that each starts on."""

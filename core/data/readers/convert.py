@@ -12,7 +12,7 @@ from core import wording
 from core.arrays import Array, Bools, Floats, Ints
 from core.data.dataset import Column, Kind
 from core.data.readers.arrow import Text, among, as_text, lengths, pick, trim
-from core.data.readers.cells import Cells, clipped
+from core.data.readers.cells import Cells
 from core.data.readers.conventions import Conventions
 from core.data.readers.dates import have_short_years, have_zones, read_dates
 from core.data.readers.labels import Labels
@@ -21,6 +21,7 @@ from core.data.readers.numbers import CURRENCY_FORM, read_numbers
 from core.data.readers.options import AUTOMATIC, ReadOptions
 from core.notes import Note, warning
 from core.progress import checkpoint
+from core.wording import clipped
 
 MOST_NAMED = 4
 _BLOCK_ROWS = 65_536

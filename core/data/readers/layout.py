@@ -9,12 +9,13 @@ from statistics import median
 
 from core import wording
 from core.data.dataset import label_key
-from core.data.readers.cells import Grid, Row, clipped
+from core.data.readers.cells import Grid, Row
 from core.data.readers.dates import looks_like_date
 from core.data.readers.missing import USUAL_CODES
 from core.data.readers.numbers import looks_like_number
 from core.data.readers.sizes import require_width
 from core.notes import Note, Refusal
+from core.wording import clipped
 
 _MOST_TITLE_ROWS = 40
 _COLUMNS_JUDGED = 60

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from core.blocks import Block, Cell, Table, Text
 from core.data.dataset import Column, Dataset, Kind
-from core.data.readers.cells import Row, clipped
+from core.data.readers.cells import Row
 from core.data.reading import ReadOptions, read_head, read_preview, sheets_in
 from core.notes import Refusal
-from core.wording import NO_VALUE
+from core.wording import NO_VALUE, clipped
 
 ROWS_READ = 6
 ROWS_WRITTEN = 12

@@ -66,7 +66,7 @@ def coefficient_table(fit: RegressionFit) -> Table:
     ]
 
     def row(c: Coefficient) -> list[str | Cell]:
-        cells: list[str | Cell] = [c.equation, c.term] if fit.names_equations else [c.term]
+        cells: list[str | Cell] = [Cell(c.equation, one_line=True), c.term] if fit.names_equations else [c.term]
         if c.state is not State.ESTIMATED:
             cells.append(Cell(c.state.value, math.nan, tip=_STATE_TIPS[c.state]))
             return cells + [cell(math.nan)] * (len(headers) - len(cells))
@@ -82,6 +82,8 @@ def coefficient_table(fit: RegressionFit) -> Table:
     caption = f"Effects on the {modelled(fit)}, by {fit.estimator}."
     if tested and odds:
         caption += " The intervals are Wald's, for the odds ratio."
+    if references := [f"{each.name} = {each.levels[0]}" for each in fit.encoding.variables if each.levels]:
+        caption += f" Levels are compared with {wording.listing(references, 12)}."
     if fit.shrunk:
         caption += " The penalty biases the estimates on purpose, so they have no p-values."
     return Table("Coefficients", headers, [row(c) for c in fit.coefficients], caption=caption)

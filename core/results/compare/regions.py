@@ -6,19 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.analysis import Analysis
-from core.blocks import Block, Cell, Row, Table, Text
+from core.blocks import Block, Row, Text
 from core.cases import Predictor, training_ranges
 from core.evaluation.comparison import compared
-from core.figures import class_color
 from core.forms import Form
 from core.notes import Refusal
 from core.options import Flag
 from core.plotting.plane import Plane, choose_plane, held_case
 from core.plotting.regions import PREFIX, Looks, describe_rule, held_controls, regions_figure
 from core.progress import counted
+from core.results.class_key import shared_key
 from core.results.contract import Tab, result
-
-_MOST_LEGEND_LETTERS = 30  # With more, a legend over each small plot would leave little of the plot.
 
 
 def _has_several(analysis: Analysis) -> bool:
@@ -33,14 +31,12 @@ def compare_regions(analysis: Analysis) -> Iterator[Block]:
         with suppress(Refusal):
             predictors = training_ranges(model) | predictors
     plane = choose_plane(analysis, form, predictors)
-    across = 2 if len(models) <= 4 else 3
+    across = 2 if len(models) <= 4 or plane.y.levels else 3
     looks = Looks("training" if form.ask(Flag("points", "Points", True)) else None, small=True)
     yield form.controls()
     classes, height = analysis.classes.levels, 340 if len(models) == 2 else 230
-    one_key = len(classes) > 3 or sum(map(len, classes)) > _MOST_LEGEND_LETTERS
-    if one_key:
-        yield Table("", [Cell(name, color=class_color(code)) for code, name in enumerate(classes)], [])
-    panels = [_panel(model, plane, looks, height, one_key) for model in counted(models, "Comparing")]
+    yield from (key := shared_key(classes))
+    panels = [_panel(model, plane, looks, height, bool(key)) for model in counted(models, "Comparing")]
     for row in range(math.ceil(len(panels) / across)):
         places = panels[row * across : (row + 1) * across]
         yield Row([*places, *[()] * (across - len(places))])

@@ -58,7 +58,6 @@ def _levels(summary: Summary) -> dict[str, str | Cell]:
     if summary.kind is not Kind.CATEGORICAL:
         return {}
     listed = [
-        f"{level if len(level) <= _LONGEST_LABEL else level[: _LONGEST_LABEL - 1] + '…'} ({count:,})"
-        for level, count in summary.commonest(_LEVELS_LISTED)
+        f"{wording.clipped(level, _LONGEST_LABEL)} ({count:,})" for level, count in summary.commonest(_LEVELS_LISTED)
     ]
     return {"Commonest": ", ".join(listed + ["…"] * (summary.distinct > len(listed)))}

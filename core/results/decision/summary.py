@@ -53,11 +53,6 @@ def decision_blocks(analysis: Analysis, rows: Rows, narrow: bool = False) -> Ite
         yield _class_table(assessment, brief)
 
 
-def _one_line(text: str, brief: bool) -> str:
-    """If brief, a cell that is cut short where it would have wrapped."""
-    return text.replace(" ", "\N{NO-BREAK SPACE}") if brief else text
-
-
 def _numbered(classes: Sequence[str], brief: bool) -> bool:
     return brief and max(map(len, classes)) > _LONGEST_KEY
 
@@ -90,12 +85,12 @@ def _confusion_table(assessment: Assessment, as_rates: bool, transposed: bool, b
         caption = "Truth in rows, predictions in columns." if transposed else "Predictions in rows, truth in columns."
         return Table("", ["", *bare], [[bare[i], *counted[i]] for i in codes], caption=caption)
     names = [
-        Cell(_one_line(label, brief), tip=name, color=class_color(code) if assessment.binary else "")
+        Cell(label, one_line=brief, tip=name, color=class_color(code) if assessment.binary else "")
         for code, (label, name) in enumerate(zip(_labels(classes, brief), classes, strict=True))
     ]
     body = [[names[i], *counted[i]] for i in codes]
     headers = [
-        Cell(_one_line(f"{across} {key}", len(classes) == 2 and key != name), tip=f"{across} {name}")
+        Cell(f"{across} {key}", one_line=len(classes) == 2 and key != name, tip=f"{across} {name}")
         for key, name in zip(keys, classes, strict=True)
     ]
     return Table("", [down, *headers], body)
@@ -129,7 +124,7 @@ def _rates_table(assessment: Assessment, brief: bool) -> Table:
     tip = f"The error of always guessing the commonest class, “{commonest}”, which needs no model."
     errors = (cell(ERROR.value(on.baseline), ERROR.form, tip=tip) for on in columns.values())
     # It is an error too, so it goes straight under the model's.
-    baseline = [Cell(_one_line(f"Always “{commonest}”", brief), tip=tip), *errors]
+    baseline = [Cell(f"Always “{commonest}”", one_line=brief, tip=tip), *errors]
     return Table("", ["", *columns], [body[0], baseline, *body[1:]])
 
 
@@ -137,7 +132,7 @@ def _class_table(assessment: Assessment, brief: bool) -> Table:
     metrics, labels = (SENSITIVITY, PRECISION), _labels(assessment.classes, brief)
     body = [
         [
-            Cell(_one_line(labels[code], brief), tip=name, color=class_color(code)),
+            Cell(labels[code], one_line=brief, tip=name, color=class_color(code)),
             *(cell(float(metric.of(assessment.against_rest(code))), metric.form) for metric in metrics),
         ]
         for code, name in enumerate(assessment.classes)

@@ -1,4 +1,4 @@
-"""KNN's training and validated error against 1/K."""
+"""KNN's training and validated error, or cost, against 1/K."""
 
 import math
 from collections.abc import Iterator
@@ -39,15 +39,19 @@ def choose_k(analysis: Analysis) -> Iterator[Block]:
     training, validated = analysis.cached(
         "design",
         ("k errors", base.inputs("judged"), decision),
-        lambda: (sweep.training.errors(base), sweep.validated.errors(base)),
+        lambda: (sweep.training.losses(base), sweep.validated.losses(base)),
     )
     suggested, tuned = best_k(sweep.ks, validated), analysis.settings[K.id] is None
     k = analysis.fit.facts()["k"] if tuned else analysis.settings[K.id]
     buttons = [] if k == suggested and not tuned else [set_option(f"Use K = {suggested}", K.id, suggested)]
     yield Controls([Field(K, analysis.settings[K.id], _set_k), *buttons])
-    yield _figure(sweep, training, validated, k, most_neighbours(total))
-    yield Text(_advice(sweep, validated), "lead")
-    if not tuned:
+    by_cost = bool(decision.costs)
+    yield _figure(sweep, training, validated, k, most_neighbours(total), by_cost)
+    yield Text(_advice(sweep, validated, by_cost), "lead")
+    if by_cost:
+        text = "The lowest point flatters its K, because these same rows chose it."
+        yield Text(f"{text} A fit that chooses its own K goes by the error, and does not see your costs.", "caption")
+    elif not tuned:
         text = (
             "The lowest point flatters its K, because these same rows chose it. For a fair figure, let every fit "
             "choose K from its own training rows."
@@ -62,16 +66,20 @@ def choose_k(analysis: Analysis) -> Iterator[Block]:
     yield from sweep.notes
 
 
-def _advice(sweep: KSweep, errors: Floats) -> str:
-    least, best = float(errors.min()), best_k(sweep.ks, errors)
-    close = sweep.ks[errors <= least + math.sqrt(least * (1 - least) / sweep.validated.weights.sum())]
-    text = f"K = {best} has the lowest validated error, {wording.percent(least)}."
-    if len(close) > 1:
-        text += f" Other values between {close[0]} and {close[-1]} come within one standard error of it."
+def _advice(sweep: KSweep, losses: Floats, by_cost: bool) -> str:
+    least, best = float(losses.min()), best_k(sweep.ks, losses)
+    if by_cost:
+        text = f"K = {best} has the lowest validated cost per case, {wording.number(least, 3)}."
+    else:
+        text = f"K = {best} has the lowest validated error, {wording.percent(least)}."
+        close = sweep.ks[losses <= least + math.sqrt(least * (1 - least) / sweep.validated.weights.sum())]
+        if len(close) > 1:
+            text += f" Other values between {close[0]} and {close[-1]} come within one standard error of it."
     return text + (" It is the largest K tried." if best == sweep.ks[-1] > 1 else "")
 
 
-def _figure(sweep: KSweep, training: Floats, validated: Floats, k: int, most: int) -> Figure:
+def _figure(sweep: KSweep, training: Floats, validated: Floats, k: int, most: int, by_cost: bool) -> Figure:
+    measure, form = ("Cost per case", wording.short) if by_cost else ("Error", wording.percent)
     x, best = -np.log10(sweep.ks), int(np.searchsorted(sweep.ks, best_k(sweep.ks, validated)))
     widest = max(int(sweep.ks[-1]), k, 2)
     ticks = tuple((-math.log10(tick), f"1/{tick}" if tick > 1 else "1") for tick in _TICKS if tick <= widest)
@@ -82,15 +90,13 @@ def _figure(sweep: KSweep, training: Floats, validated: Floats, k: int, most: in
 
     def hover(position: float, _: float) -> str:
         at = int(np.abs(x - position).argmin())
-        return (
-            f"K = {sweep.ks[at]}: training {wording.percent(training[at])}, validated {wording.percent(validated[at])}"
-        )
+        return f"K = {sweep.ks[at]}: training {form(training[at])}, validated {form(validated[at])}"
 
     sample = f" An even sample of {len(sweep.validated.truth):,} rows stands for them all." if sweep.sampled else ""
     return Figure(
-        "Error against 1/K",
+        f"{measure} against 1/K",
         Axis("1/K (more flexible to the right)", (-math.log10(widest) - margin, margin), ticks),
-        Axis("Error", percent=True),
+        Axis(measure, percent=not by_cost),
         [
             Line(x, training, color="muted", dash="dotted", label="Training"),
             Line(x, validated, label="Validated"),

@@ -20,6 +20,7 @@ from core.parallel import map_items
 from core.results.model.meaning import equations, sentence
 
 MOST_PLOTTED = 24
+_LONG_LABEL = 44  # Characters.
 WIDEST_LOG_RATIO = 30  # Intervals are cut off here, so that one wild term leaves the axis drawable.
 
 
@@ -106,12 +107,17 @@ def _effects_figure(fit: RegressionFit, plotted: list[int], steps: dict[str, flo
         "The dashed rule is no effect.",
     ]
     title = "Odds ratios" if fit.odds_ratios else "Effects"
-    pitch = 32 if max(map(len, labels)) > 44 else 22  # Long names go on two lines.
+    pitch = 36 if max(map(len, labels)) > _LONG_LABEL else 22  # Long names go on two lines.
     caption = " ".join(filter(None, sentences))
     return Figure(title, x, y, layers, caption=caption, height=max(130, 72 + pitch * len(shown)))
 
 
 def _label(c: Coefficient, step: float) -> str:
     numeric = c.column is not None and not c.column.is_indicator
-    name = f"{c.equation}: {c.term}" if c.equation else c.term
+    owner, term = c.equation, c.term
+    if len(owner + term) > _LONG_LABEL:  # What every line repeats gives way to the level.
+        owner = wording.abridged(owner, 16)
+        if c.column is not None and not numeric and len(c.column.term) == 1:
+            term = wording.abridged(c.column.term[0], 20) + term.removeprefix(c.column.term[0]).replace("[", " [", 1)
+    name = f"{owner}: {term}" if owner else term
     return f"{name} +{wording.short(step)}" if numeric else name

@@ -10,16 +10,16 @@ from core.analysis import Analysis
 from core.blocks import Block, Controls, Row, Text
 from core.cases import Case, Predictor, case_fields, current_case, describe_held, setting_text, training_ranges
 from core.diagnostics.curves import Curve, by_reach, group_rows, trace_curve
-from core.figures import Figure, class_color, series_color
+from core.figures import class_color, series_color
 from core.forms import Form
 from core.options import Choice
+from core.results.class_key import shared_key
 from core.results.contract import Tab, result
 from core.results.model.curve_figures import Series, ask_class, curves_figure, heights_of
 
 _MOST_PANELS = 6
 _MOST_HELD_INPUTS = 4
 _HEIGHT_WITH_LEGEND = 250
-_ROOM_FOR_NAMES = 60
 
 
 @result("effects", "Effects", Tab.MODEL, 30)
@@ -74,11 +74,6 @@ def _bands(series: list[Series]) -> str:
     return "Bands and bars are 95% confidence intervals."
 
 
-def _has_long_names(figure: Figure) -> bool:
-    """Whether a small panel will have to wrap or slant them."""
-    return sum(len(name) for _, name in figure.x.ticks or ()) > 40
-
-
 def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     predictors, case = training_ranges(analysis), current_case(analysis)
     yield form.controls()
@@ -97,8 +92,8 @@ def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     figures = [curves_figure(predictors[name], series, label, heights) for name, series in panels.items()]
     legends = len(analysis.fit.classes) > 2
     if legends:
-        figures = [replace(figure, height=_HEIGHT_WITH_LEGEND) for figure in figures]
-    figures = [replace(each, height=each.height + _ROOM_FOR_NAMES * _has_long_names(each)) for each in figures]
+        yield from (key := shared_key(analysis.fit.classes))
+        figures = [replace(figure, height=_HEIGHT_WITH_LEGEND, legend=not key) for figure in figures]
     across = 2 if len(figures) == 4 or (legends and len(figures) > 4) else 3
     for start in range(0, len(figures), across):
         yield Row(figures[start : start + across])

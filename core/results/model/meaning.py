@@ -1,7 +1,7 @@
 """A regression in words: its equations, and a plain sentence for any one coefficient."""
 
 import math
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from core import wording
 from core.encoding import Variable
@@ -12,6 +12,7 @@ from core.methods.regression.scales import CUMULATIVE, IDENTITY, SOFTMAX
 from core.methods.regression.tables import odds_ratio
 
 MOST_TERMS_WRITTEN = 30
+LONGEST_EQUATION = 600  # Characters.
 MOST_EQUATIONS_WRITTEN = 6
 
 
@@ -39,6 +40,7 @@ def _signed(value: float) -> str:
 def _sum(coefficients: list[Coefficient]) -> str:
     nonzero = [c for c in coefficients if c.estimate or not c.column]
     parts = [_signed(c.estimate) + (f" × {c.term}" if c.column else "") for c in nonzero[:MOST_TERMS_WRITTEN]]
+    parts = parts[: max(2, sum(end <= LONGEST_EQUATION for end in accumulate(map(len, parts))))]
     later = "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in parts[1:])
     rest = f" + {wording.plural(len(nonzero) - len(parts), 'more term')}" if len(nonzero) > len(parts) else ""
     return "".join(parts[:1]) + later + rest

@@ -19,7 +19,7 @@ def formula(analysis: Analysis, longest: int = 300) -> str:
     terms = [term_name(term) for term in analysis.model.terms]
     start = f"{analysis.project.response.column} ~ "
     named = max(1, sum(len(start) + end <= longest for end in accumulate(len(term) + 3 for term in terms)))
-    if named < len(terms):
+    if named < len(terms) - 1:
         terms = [*terms[:named], f"{len(terms) - named:,}\N{NO-BREAK SPACE}more"]
     return start + " + ".join(terms)
 
@@ -35,6 +35,6 @@ def heading(analysis: Analysis) -> Iterator[Block]:
 
 @result("summary", "Summary", Tab.MODEL, 10, standard=True)
 def summary(analysis: Analysis) -> Iterator[Block]:
-    yield from heading(analysis)
     fit = analysis.fit
+    yield from heading(analysis)
     yield from regression_summary(analysis, fit) if isinstance(fit, RegressionFit) else fit.describe()

@@ -38,7 +38,8 @@ def calculator(analysis: Analysis) -> Iterator[Block]:
     if len(case.values) <= _MOST_ABOVE_ANSWER:
         yield Row([[inputs, *answer], _plot(analysis)], (4, 5))
     else:
-        yield Row([inputs, [*answer, *_plot(analysis)]])
+        yield Row([inputs, answer])
+        yield from _plot(analysis)
     yield from _range_notes(analysis, case)
     yield from explanation
 

@@ -49,7 +49,7 @@ def out_of_fold(analysis: Analysis) -> Iterator[Block]:
     leading: dict[str, list[str | Cell]] = {
         "Row": [wording.count(number) for number in lines.numbers],
         "Fold": [names[fold] if fold >= 0 else wording.NO_VALUE for fold in lines.folds],
-        "Truth": [folded.classes.text(row) for row in lines.rows],
+        "Truth": [Cell(folded.classes.text(row), one_line=True) for row in lines.rows],
     }
     if analysis.project.response.weights:
         leading["Cases"] = [cell(cases, wording.count) for cases in lines.cases]
