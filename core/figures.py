@@ -200,4 +200,4 @@ class Figure:
     def room_for_names(self) -> int:
         """About the pixels that long names take from `height`, in the legend and under the axis."""
         in_legend = sum(map(len, {layer.label for layer in self.layers})) if self.legend else 0
-        return 18 * min(5, max(0, in_legend - 50) // 40) + 60 * (sum(len(name) for _, name in self.x.ticks or ()) > 50)
+        return 18 * min(7, max(0, in_legend - 50) // 40) + 60 * (sum(len(name) for _, name in self.x.ticks or ()) > 50)

@@ -25,7 +25,7 @@ def _without_repeated_name(labelled: dict[str, Layer]) -> list[tuple[str, Layer 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     """Lines of entries above the plot, so that it never covers data."""
 
-    MOST_LINES = 6
+    MOST_LINES = 8
 
     def __init__(self) -> None:
         super().__init__()

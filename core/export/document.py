@@ -36,6 +36,7 @@ Pictures = Mapping[Figure, Picture]
 
 PAGE_WIDTH = 660  # Of the text, in CSS pixels. It fits A4 and US Letter.
 GUTTER = 20
+TALLEST_FIGURE = 810
 
 _MOUSE_HINT = re.compile(r"(^|(?<=\.) )(Drag|Click)[ ,].*?\.(?= |$)")
 
@@ -65,8 +66,10 @@ def _without_hints(block: Block) -> Block:
 def figure_size(figure: Figure, beside: bool = False) -> tuple[int, int]:
     """The size of a figure on the page, alone or beside another."""
     if beside:
-        return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270) + figure.room_for_names, 760)
-    return PAGE_WIDTH, min(max(figure.height + figure.room_for_names, 400 if figure.equal_scales else 300), 760)
+        return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270) + figure.room_for_names, TALLEST_FIGURE)
+    return PAGE_WIDTH, min(
+        max(figure.height + figure.room_for_names, 400 if figure.equal_scales else 300), TALLEST_FIGURE
+    )
 
 
 def sized_figures(document: Document) -> Iterator[tuple[Figure, tuple[int, int]]]:

@@ -147,7 +147,8 @@ class Scoring:
             f"{self._headline} {decision_rule(self._analysis)}",
             f"Predicted: {predicted}.",
             *([f"Drift from the training rows is moderate or large in {wording.listing(drifted)}."] if drifted else []),
-            *(note.text if note.level == "info" else f"Warning: {note.text}" for note in self.notes()),
+            *(f"Warning: {note.text}" for note in self.notes() if note.level != "info"),
+            *(note.text for note in self.notes() if note.level == "info" and note not in self._reader_notes),
         )
         return "\n\n".join(paragraphs)
 

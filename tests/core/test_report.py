@@ -103,3 +103,10 @@ def test_a_page_says_nothing_of_the_mouse_and_pairs_only_figures():
     blocks = printable([Row([figure] * 3), Row([figure, Table("", [], [])]), Text("Click, or drag.", "caption")])
     assert [type(block) for block in blocks] == [Row, Row, Figure, Table]
     assert blocks[2].caption == "On 0.5 of rows. Drag.x is a column."
+
+
+def test_the_record_gives_the_costs_exactly():
+    project = project_of(table(y=["No", "Yes"] * 5, x=range(10)), "y", ["x"])
+    costs = (("No", "Yes", 4500.5), ("Yes", "No", 750.25))
+    record = build_report(Analysis(project.with_decision(costs=costs))).sections[0]
+    assert texts_of(tables_in(record.blocks)[1]) == [["No", "0", "4,500.5"], ["Yes", "750.25", "0"]]

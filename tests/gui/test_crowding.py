@@ -111,3 +111,17 @@ def test_every_tab_fits_a_full_hd_screen_at_double_scale(loans):
         loans.show(tab)
     assert loans.window.minimumSizeHint().width() <= 960
     assert loans.window.minimumSizeHint().height() <= 500
+
+
+def test_small_plots_with_long_level_names_keep_room_for_the_data(app):
+    random = np.random.default_rng(1)
+    data = table(y=["No", "Yes"] * 60, status=OUTCOMES * 40, x=random.normal(size=120))
+    app.open(project_of(data, "y", ["x", "status"]))
+    app.show("compare")
+    app.click("Fit every method")
+    app.show("compare", "compare-regions")
+    app.pick("Across", "x")
+    app.pick("Up", "status")
+    assert min(plot.box.width() for plot in app.plots()) > 120
+    app.show("model", "summary")
+    assert f"Levels are compared with status = {OUTCOMES[0]}." in app.text(app.page)

@@ -82,7 +82,8 @@ def coefficient_table(fit: RegressionFit) -> Table:
     caption = f"Effects on the {modelled(fit)}, by {fit.estimator}."
     if tested and odds:
         caption += " The intervals are Wald's, for the odds ratio."
-    if references := [f"{each.name} = {each.levels[0]}" for each in fit.encoding.variables if each.levels]:
+    factors = [each for each in fit.encoding.variables if each.levels and (each.name,) in fit.encoding.terms]
+    if references := [f"{each.name} = {each.levels[0]}" for each in factors]:
         caption += f" Levels are compared with {wording.listing(references, 12)}."
     if fit.shrunk:
         caption += " The penalty biases the estimates on purpose, so they have no p-values."
