@@ -50,7 +50,8 @@ def _all_checked(project: Project) -> Project:
     work = project.work
     for step in lesson_of(project).steps:
         for question in step.questions:
-            if text := to_check(question, work.answer_to(question.id).text):
+            answer = work.answer_to(question.id)
+            if not answer.checked and (text := to_check(question, answer.text)):
                 work = work.answering(question.id, text, check=True)
     return replace(project, work=work)
 

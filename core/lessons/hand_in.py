@@ -38,18 +38,17 @@ class _Marked:
     def verdict(self) -> str:
         if not self.answer.text.strip():
             return "Not answered."
-        verdict = {
-            True: "Right, after the answer was shown." if self.told else "Right.",
-            False: "Not right.",
-            None: "Not checked.",
-        }[self.right]
-        if self.asked.question.kind == "text":
-            rewritten = self.earlier and self.asked.explanation
-            verdict = "For the instructor to read" + (
-                ", written after the explanation was shown." if rewritten else "."
-            )
         tried = wording.listing(f"“{text}”" for text in self.earlier)
-        return f"{verdict} Tried before: {tried}." if tried else verdict
+        return f"{self._mark} Tried before: {tried}." if tried else self._mark
+
+    @property
+    def _mark(self) -> str:
+        if self.asked.question.kind == "text":
+            late = ", written after the explanation was shown" if self.earlier and self.asked.explanation else ""
+            return f"For the instructor to read{late}."
+        if self.right:
+            return "Right, after the answer was shown." if self.told else "Right."
+        return "Not checked." if self.right is None else "Not right."
 
 
 def has_questions(lesson: Lesson | None) -> bool:

@@ -49,10 +49,11 @@ class Question:
         else:
             units = [0.01 if given.endswith("%") else 1.0]
         # The key is rounded, and so is the figure that the student read, perhaps to another number of digits.
-        wanted, may_round = read_number(key), "." in key and significant_digits(given) >= fewest_digits
+        wanted, rounded = read_number(key), "." in key
         for text, unit in product({given, given.replace(",", ".")}, units):
             if wanted is not None and (number := read_number(text)) is not None:
-                allowed = max(self.tolerance, _rounding(key) * ("." in key), unit * _rounding(text) * may_round)
+                of_given = unit * _rounding(text) if significant_digits(text) >= fewest_digits else 0
+                allowed = max(self.tolerance, _rounding(key), of_given) if rounded else self.tolerance
                 if abs(unit * number - wanted) <= allowed + 1e-9 * abs(wanted):
                     return True
         return False
@@ -60,7 +61,7 @@ class Question:
 
 def _rounding(text: str) -> float:
     """Half of the last place."""
-    return 0 if "e" in text else 0.5 / 10 ** len(text.removesuffix("%").partition(".")[2])
+    return 0 if "e" in text else 0.5 * 10.0 ** -len(text.removesuffix("%").partition(".")[2])
 
 
 def significant_digits(text: str) -> int:
