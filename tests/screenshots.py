@@ -10,7 +10,6 @@ from unittest import mock
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
-from core.lessons.catalogue import bundled_lessons
 from tests.gui.driver import Driver
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
@@ -54,7 +53,7 @@ def predict(app):
 
 
 def lesson(app):
-    app.run("open-lesson", bundled_lessons()[0].name)
+    app.run("open-lesson", "bayes-rule")
 
 
 SCENES = {scene.__name__: scene for scene in (start, data, model, regions, evaluate, compare, predict, lesson)}

@@ -81,4 +81,4 @@ def vote(sample, queries, k):
 
 def sweep(sample, ks):
     analysis = _with_matrix(_in_folds(sample, "knn"))
-    return timed(lambda: cross_validate_ks(analysis, analysis.folds[0], ks, 1.0)[0].errors(analysis), lambda e: e)
+    return timed(lambda: cross_validate_ks(analysis, analysis.folds[0], ks, 1.0)[0].losses(analysis), lambda e: e)
