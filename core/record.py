@@ -23,7 +23,7 @@ def record(analysis: Analysis, sections: Sequence[Section] = ()) -> Section:
     said = note_texts([block for section in sections for block in section.blocks])
     on_data = [note for note in analysis.prepared.table.notes if note.text not in said]
     notes = {note.text: note for note in (*on_data, *analysis.notes())}
-    return Section("Record", [Table("", ("", ""), list(facts(analysis))), *_costs(analysis), *notes.values()])
+    return Section("Record", [Table("", ("", ""), list(facts(analysis))), *cost_tables(analysis), *notes.values()])
 
 
 def facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
@@ -116,7 +116,7 @@ def _decision(analysis: Analysis) -> str:
     return rule
 
 
-def _costs(analysis: Analysis) -> Iterator[Table]:
+def cost_tables(analysis: Analysis) -> Iterator[Table]:
     if not analysis.project.decision.costs:
         return
     try:

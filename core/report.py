@@ -12,7 +12,7 @@ from core.lessons.hand_in import answers_section
 from core.notes import Note, Refusal, warning
 from core.progress import counted
 from core.project import Project, ReportItem, View
-from core.record import MADE_WITH, describe_model, facts, note_texts, record
+from core.record import MADE_WITH, cost_tables, describe_model, facts, note_texts, record
 from core.results import all_results, find_result
 from core.results.contract import TABS, Tab
 
@@ -119,7 +119,8 @@ def _as_it_was(analysis: Analysis, item: ReportItem) -> Section:
     section = section_of(analysis, item)
     own = [(name, text) for name, text in facts(analysis) if name in _OWN_FACTS and text != "None"]
     subtitle = ". ".join(f"{name}: {text}".replace("\n", "; ") for name, text in own)
-    return Section(section.title, [*section.blocks, *_unsaid_warnings(analysis, section.blocks)], subtitle)
+    blocks = [*section.blocks, *cost_tables(analysis), *_unsaid_warnings(analysis, section.blocks)]
+    return Section(section.title, blocks, subtitle)
 
 
 def _unsaid_warnings(analysis: Analysis, blocks: Sequence[Block]) -> list[Note]:

@@ -234,6 +234,7 @@ def test_escape_and_cancel_ask_before_they_discard_a_step(app):
 def test_a_result_that_a_student_adds_stays_as_they_saw_it(app, tmp_path):
     app.run("open-lesson", "threshold")
     app.type("Threshold", "0.1")
+    app.edit(lambda project: project.with_decision(costs=(("No", "Yes", 9.0),)))
     seen = cells(app.tables(app.bench.decision)[0])
     app.run("add-to-report", "decision")
     app.click("Next", app.bench.lesson)
@@ -243,6 +244,7 @@ def test_a_result_that_a_student_adds_stays_as_they_saw_it(app, tmp_path):
     section = build_report(Analysis(load_project(tmp_path / "mine.clab"))).sections[1]
     assert texts_of(tables_in(section.blocks)[0]) == seen
     assert "above 0.1" in section.subtitle
+    assert texts_of(tables_in(section.blocks)[-1]) == [["No", "0", "9"], ["Yes", "1", "0"]]
 
 
 def test_a_broken_figure_is_pointed_out_before_students_get_it(app):
