@@ -2,7 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 NO_VALUE = "–"
 
@@ -66,6 +67,15 @@ def listing(items: Iterable[str], most: int = 6, joiner: str = "and") -> str:
     if len(words) > most + 1:  # “1 more” would be no shorter than naming it.
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def few_and_short(classes: Sequence[str]) -> bool:
+    """Whether the names fit across half a page, as a legend or as headers."""
+    return len(classes) <= 3 and sum(map(len, classes)) <= 30
+
+
+def count_that_fit(lengths: Iterable[int], room: int) -> int:
+    return sum(end <= room for end in accumulate(lengths))
 
 
 def abridged(name: str, longest: int) -> str:

@@ -30,6 +30,7 @@ def score_file(window: "Window", _: None) -> None:
 
 def _score(window: "Window", analysis: Analysis, source: Path) -> None:
     from classifier_gui.dialogs.scored import ScoredDialog
+    from core.data.reading import WORKBOOK_SUFFIXES
     from core.scoring.new_rows import Scoring
 
     def check(options: ReadOptions) -> ReadOptions:
@@ -37,7 +38,7 @@ def _score(window: "Window", analysis: Analysis, source: Path) -> None:
         return options
 
     def ask_where(options: ReadOptions) -> None:
-        first = ".xlsx" if source.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods") else ".csv"
+        first = ".xlsx" if source.suffix.lower() in WORKBOOK_SUFFIXES else ".csv"
         kinds = {first: TABLE_FILES[first]} | TABLE_FILES
         choose_destination(window, "Save the scored rows", f"{source.stem} scored", kinds, partial(write, options))
 

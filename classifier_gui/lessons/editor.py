@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QTabWidget, QWidget
 
 from classifier_gui import theme
 from classifier_gui.dialogs.base import FormDialog
-from classifier_gui.lessons.passages import REVEAL_MS, page_widgets, paragraph
+from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.lessons.question_form import QuestionForm, line_field, text_field
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import label, named
 from classifier_gui.widgets.buttons import button, menu_button
-from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, reveal, row, scrolling
 from classifier_gui.workspace import Workspace
 from core.lessons.editing import with_lesson
 from core.lessons.pages import Page, write_page
@@ -162,7 +162,7 @@ class StepDialog(FormDialog):
         """Scroll the preview to the part that is being written."""
         form = self.pages.currentWidget()
         if isinstance(form, QuestionForm) and (answer := self._answers.get(form.id)):
-            QTimer.singleShot(REVEAL_MS, answer, lambda: self._previewed.ensureWidgetVisible(answer, 0, GAP))
+            reveal(self._previewed, answer)
 
     @property
     def has_writing(self) -> bool:

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from classifier_gui import theme
 from classifier_gui.dialogs.base import message_box
 from classifier_gui.feed import Feed
-from classifier_gui.lessons.passages import REVEAL_MS, page_widgets, paragraph
+from classifier_gui.lessons.passages import page_widgets, paragraph
 from classifier_gui.lessons.question import QuestionView, to_check
 from classifier_gui.theme import GAP
 from classifier_gui.widgets.basic import named, styled
 from classifier_gui.widgets.buttons import button, icon_button
-from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from classifier_gui.widgets.layouts import STRETCH, clear, column, holder, reveal, row, scrolling
 from classifier_gui.widgets.pickers import Picker
 from classifier_gui.workspace import Workspace
 from core import wording
@@ -134,11 +134,8 @@ class LessonPanel(QWidget):
             self._content.addWidget(widget)
         for asked in page.questions:
             view = QuestionView(self._workspace, asked)
-            view.replied.connect(self._reveal)
+            view.replied.connect(partial(reveal, self._area))
             self._content.addWidget(view)
-
-    def _reveal(self, feedback: QWidget) -> None:
-        QTimer.singleShot(REVEAL_MS, feedback, lambda: self._area.ensureWidgetVisible(feedback, 0, GAP))
 
     def _hand_over(self) -> None:
         project = self._workspace.project
@@ -148,16 +145,15 @@ class LessonPanel(QWidget):
             for question in step.questions
             if not to_check(question, project.work.answer_to(question.id).text)
         ]
-        lacks: dict[str, tuple[str, Callable[[], object]]] = {}
+        lacks, fixes = [], dict[str, Callable[[], object]]()
         if not project.work.student.strip():
-            lacks["Add my name"] = "Your hand-in has no name on it.", self._student.setFocus
+            lacks.append("Your hand-in has no name on it.")
+            fixes["Add my name"] = self._student.setFocus
         if unanswered:
-            text = f"{wording.plural(len(unanswered), 'question has', 'questions have')} no answer yet."
-            lacks[f"Go to step {unanswered[0] + 1}"] = text, partial(self._go, unanswered[0])
+            lacks.append(f"{wording.plural(len(unanswered), 'question has', 'questions have')} no answer yet.")
+            fixes[f"Go to step {unanswered[0] + 1}"] = partial(self._go, unanswered[0])
         if lacks:
-            fixes = {name: fix for name, (_, fix) in lacks.items()}
-            choices = {**fixes, "Hand in as it is": self._export, "Cancel": None}
-            message_box(self.window(), " ".join(text for text, _ in lacks.values()), choices)
+            message_box(self.window(), " ".join(lacks), {**fixes, "Hand in as it is": self._export, "Cancel": None})
         else:
             self._export()
 

@@ -12,8 +12,6 @@ from classifier_gui.widgets.layouts import column
 from core.export.formulas import Formula
 from core.lessons.pages import Page
 
-REVEAL_MS = 30  # Before scrolling to new words, for the layout to make room for them.
-
 
 class FormulaView(QWidget):
     """A formula in the theme's ink, which shrinks if it is too wide."""

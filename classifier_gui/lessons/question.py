@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from classifier_gui import theme
 from classifier_gui.lessons.passages import box, paragraph
-from classifier_gui.widgets.basic import label, named, styled
+from classifier_gui.widgets.basic import ENTER_KEYS, label, named, styled
 from classifier_gui.widgets.buttons import button
 from classifier_gui.widgets.layouts import STRETCH, column, row
 from classifier_gui.widgets.number import format_number, parse_number, reads_two_ways
@@ -91,7 +91,7 @@ class QuestionView(QWidget):
         self._body.addLayout(row(self._check, STRETCH))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self._check.click()
         else:
             super().keyPressEvent(event)

@@ -14,6 +14,7 @@ from classifier_gui.widgets.buttons import button
 from classifier_gui.widgets.layouts import STRETCH, row
 from classifier_gui.widgets.number import format_number, parse_number
 from classifier_gui.widgets.pickers import Picker
+from core import wording
 from core.lessons.questions import Kind, Question
 
 
@@ -90,7 +91,7 @@ class QuestionForm(QWidget):
             return plain
         answer, tolerance = self._number.text().strip(), parse_number(self._tolerance.text().replace("%", ""))
         if (number := parse_number(answer.replace("%", ""))) is not None:
-            answer = f"{number:.15g}" + "%" * ("%" in answer)  # With a decimal point, whatever the locale.
+            answer = wording.exact(number) + "%" * ("%" in answer)  # With a decimal point, whatever the locale.
         if (number is None and "[[" not in answer) or tolerance is None:
             raise ValueError("Give the right number, and a tolerance.")
         return replace(plain, kind="number", answer=answer, tolerance=tolerance)

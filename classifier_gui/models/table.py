@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from classifier_gui import theme
 from classifier_gui.widgets.basic import tooltip
+from classifier_gui.wrapping import wrap
 from core.blocks import Cell, Table, as_cell
 
 Index = QModelIndex | QPersistentModelIndex
@@ -74,12 +75,8 @@ def cell_words(cell: Cell) -> list[str]:
 
 
 def cell_lines(cell: Cell, metrics: QFontMetrics, width: int, most: int) -> list[str]:
-    lines = [""]
-    for word in cell_words(cell):
-        if lines[-1] and len(lines) < most and metrics.horizontalAdvance(lines[-1] + word.rstrip()) > width + 1:
-            lines.append("")
-        lines[-1] += word
-    return [metrics.elidedText(" ".join(line.split()), Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+    lines = wrap(cell_words(cell), metrics, width + 1, most)
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
 
 
 def paint_cell(painter: QPainter, rect: QRect, cell: Cell, numeric: bool, color: str, size: str = "body") -> None:

@@ -8,6 +8,8 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
+from classifier_gui.wrapping import wrap
+
 KEEP_ENDS = Qt.TextElideMode.ElideMiddle  # A long name's end is often what tells it from the next.
 MOST_LINES = 3
 SLANT = math.radians(35)
@@ -50,8 +52,8 @@ def set_foot_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, st
         return Names(thinned(ticks, (max(metrics.horizontalAdvance(text) for _, text in ticks) + space) / unit), line)
     ticks = thinned(ticks, line / math.sin(SLANT) * 0.75 / unit)
     room = min((b - a for (a, _), (b, _) in pairwise(ticks)), default=1) * unit - space
-    wrapped = [_wrap(text, metrics, room) for _, text in ticks]
-    if all(len(lines) <= MOST_LINES and max(map(metrics.horizontalAdvance, lines)) <= room for lines in wrapped):
+    wrapped = [wrap((f"{word} " for word in text.split()), metrics, room, MOST_LINES) for _, text in ticks]
+    if all(metrics.horizontalAdvance(each) <= room for lines in wrapped for each in lines):
         ticks = [(value, "\n".join(lines)) for (value, _), lines in zip(ticks, wrapped, strict=True)]
         return Names(ticks, line * max(map(len, wrapped), default=1))
     rooms = [min(longest, int((value - start) * unit / math.cos(SLANT))) for value, _ in ticks]
@@ -77,14 +79,3 @@ def set_side_names(ticks: Sequence[Tick], metrics: QFontMetrics, unit: float, lo
     if min((b - a for (a, _), (b, _) in pairwise(ticks)), default=1) * unit >= 2 * metrics.height():
         return Names([(value, "\n".join(even_lines(text, metrics, longest, KEEP_ENDS))) for value, text in ticks])
     return Names([(value, metrics.elidedText(text, KEEP_ENDS, longest)) for value, text in ticks])
-
-
-def _wrap(text: str, metrics: QFontMetrics, room: float) -> list[str]:
-    first, *words = text.split(" ")
-    lines = [first]
-    for word in words:
-        if metrics.horizontalAdvance(longer := f"{lines[-1]} {word}") <= room:
-            lines[-1] = longer
-        else:
-            lines.append(word)
-    return lines

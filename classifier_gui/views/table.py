@@ -16,7 +16,7 @@ from classifier_gui.models.table import (
     paint_cell,
 )
 from classifier_gui.theme import SCROLL_BAR_WIDTH
-from classifier_gui.widgets.basic import styled
+from classifier_gui.widgets.basic import ENTER_KEYS, styled
 from classifier_gui.workspace import Workspace
 from core.blocks import Cell, Table, as_cell
 
@@ -98,7 +98,7 @@ class TableView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self._workspace.request("copy-block", self.cells.table)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        elif event.key() in (*ENTER_KEYS, Qt.Key.Key_Space):
             self._activate(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -11,6 +11,7 @@ W = TypeVar("W", bound=QWidget)
 
 LEFT_LINE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 RIGHT_LINE = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 # After either of these, a widget that is being dragged is not told of the release.
 ENDS_A_DRAG = (QEvent.Type.Hide, QEvent.Type.WindowBlocked)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from classifier_gui import theme
-from classifier_gui.widgets.basic import literal, styled
+from classifier_gui.widgets.basic import ENTER_KEYS, literal, styled
 
 
 def segment(text: str, clicked: Callable[[], object] | None = None, exclusive: bool = False) -> QToolButton:
@@ -32,7 +32,7 @@ class _Button(QPushButton):
     """Enter presses it when it has the focus. Qt would offer that only along with making it the default."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.click()
         else:
             super().keyPressEvent(event)

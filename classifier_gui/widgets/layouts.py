@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from classifier_gui import theme
@@ -56,6 +56,11 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holder(layout))
     return area
+
+
+def reveal(area: QScrollArea, widget: QWidget) -> None:
+    """Scroll to a widget, once the layout has made room for it."""
+    QTimer.singleShot(30, widget, lambda: area.ensureWidgetVisible(widget, 0, GAP))
 
 
 def discard(widget: QWidget) -> None:

@@ -22,6 +22,7 @@ from core.notes import Refusal
 __all__ = [
     "FILE_SUFFIXES",
     "PASTED",
+    "WORKBOOK_SUFFIXES",
     "Ambiguous",
     "Batch",
     "Format",
@@ -37,10 +38,10 @@ __all__ = [
 
 Format = Literal["text", "workbook", "parquet", "labelled", "r"]
 
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 FILE_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".gz", ".parquet"),
-    *(*_WORKBOOK_SUFFIXES, *packages.READSTAT_SUFFIXES, *packages.R_SUFFIXES),
+    *(*WORKBOOK_SUFFIXES, *packages.READSTAT_SUFFIXES, *packages.R_SUFFIXES),
 )
 PASTED = "Pasted table"
 

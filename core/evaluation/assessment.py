@@ -141,13 +141,18 @@ class Assessment:
         return self.whole.training_shares if self.population is None else self.population
 
     @property
+    def costs(self) -> Floats:
+        """Indexed [predicted, truth]."""
+        return self.decision.cost_matrix(self.classes)
+
+    @property
     def baseline(self) -> "Assessment":
         return self.always(int(self.shares.argmax()))
 
     @property
     def guesses(self) -> dict[str, "Assessment"]:
         """The baseline by its name; and, where costs make another class the cheapest to guess, that too."""
-        cheapest = (self.decision.cost_matrix(self.classes) @ self.shares).argmin()
+        cheapest = (self.costs @ self.shares).argmin()
         codes = (self.shares.argmax(), cheapest) if self.decision.costs else (self.shares.argmax(),)
         return {f"Always “{self.classes[code]}”": self.always(int(code)) for code in codes}
 

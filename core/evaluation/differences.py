@@ -103,7 +103,7 @@ def _paired_costs(first: Assessment, second: Assessment) -> Difference:
 
 def _regrets(assessment: Assessment) -> Floats:
     """For each of two true classes, how much more a mistake costs than being right."""
-    costs = assessment.decision.cost_matrix(assessment.classes)
+    costs = assessment.costs
     return costs[::-1].diagonal() - costs.diagonal()
 
 

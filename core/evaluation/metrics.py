@@ -192,7 +192,7 @@ METRICS: tuple[Metric, ...] = (*AT_THRESHOLD, *OVER_THRESHOLDS)
 
 def expected_cost(assessment: Assessment) -> Counted:
     """The measure that the project's cost matrix defines."""
-    costs = assessment.event_last(assessment.decision.cost_matrix(assessment.classes))
+    costs = assessment.event_last(assessment.costs)
     return Counted(
         "cost",
         "Cost per case",

@@ -67,9 +67,8 @@ def figure_size(figure: Figure, beside: bool = False) -> tuple[int, int]:
     """The size of a figure on the page, alone or beside another."""
     if beside:
         return (PAGE_WIDTH - GUTTER) // 2, min(max(figure.height, 270) + figure.room_for_names, TALLEST_FIGURE)
-    return PAGE_WIDTH, min(
-        max(figure.height + figure.room_for_names, 400 if figure.equal_scales else 300), TALLEST_FIGURE
-    )
+    least = 400 if figure.equal_scales else 300
+    return PAGE_WIDTH, min(max(figure.height + figure.room_for_names, least), TALLEST_FIGURE)
 
 
 def sized_figures(document: Document) -> Iterator[tuple[Figure, tuple[int, int]]]:

@@ -68,7 +68,7 @@ class NaiveBayes(GenerativeFit):
             "lead",
         )
         headers = self.class_headers()
-        narrow = len(self.classes) <= 3 and sum(map(len, self.classes)) <= 30  # Enough to stand beside another table.
+        narrow = wording.few_and_short(self.classes)
         if self.categorical:
             rows: list[list[str | Cell]] = [
                 [term.name, level, *(cell(share, wording.percent) for share in shares)]

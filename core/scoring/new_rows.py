@@ -143,12 +143,13 @@ class Scoring:
         drifted = [
             f"{d.name} (PSI {wording.fixed(d.index)})" for d in self.drifts if d.verdict in ("moderate", "large")
         ]
+        notes = self.notes()
         paragraphs = (
             f"{self._headline} {decision_rule(self._analysis)}",
             f"Predicted: {predicted}.",
             *([f"Drift from the training rows is moderate or large in {wording.listing(drifted)}."] if drifted else []),
-            *(f"Warning: {note.text}" for note in self.notes() if note.level != "info"),
-            *(note.text for note in self.notes() if note.level == "info" and note not in self._reader_notes),
+            *(f"Warning: {note.text}" for note in notes if note.level != "info"),
+            *(note.text for note in notes if note.level == "info" and note not in self._reader_notes),
         )
         return "\n\n".join(paragraphs)
 

@@ -132,10 +132,8 @@ def _typed_cells(column: Any, decimal: str) -> tuple[Bools, Bools]:
     def if_most(cells: Bools) -> Bools:
         return cells if 2 * cells.sum() > filled else none
 
-    numbers, filled = (
-        matching(_PLAIN_NUMBER.replace("[.]", f"[{decimal}]")),
-        matching(r"\S").sum() - matching("^NA$").sum(),
-    )
+    numbers = matching(_PLAIN_NUMBER.replace("[.]", f"[{decimal}]"))
+    filled = matching(r"\S").sum() - matching("^NA$").sum()
     has_codes = (matching(r"^[0-9]+$") & ~numbers).any()
     return none if has_codes else if_most(numbers), if_most(matching(_ISO_DATE))
 

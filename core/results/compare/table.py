@@ -61,7 +61,7 @@ def _threshold_caution(assessment: Assessment) -> Iterator[Note]:
     if not assessment.binary:
         return
     threshold = assessment.decision.threshold
-    even = break_even(assessment.event_last(assessment.decision.cost_matrix(assessment.classes)))
+    even = break_even(assessment.event_last(assessment.costs))
     if even is not None and not math.isclose(threshold, even, rel_tol=0.01):
         yield Note(
             f"Every model is judged at the threshold {wording.short(threshold)}. If it was chosen to suit one of them "

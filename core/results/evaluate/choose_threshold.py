@@ -59,7 +59,7 @@ def choose(analysis: Analysis) -> Iterator[Block]:
 
 def _offers(assessment: Assessment, goal: Goal, threshold: float) -> Iterator[Action]:
     yield Action(f"Use {wording.short(threshold)}, the best on these rows", set_threshold(threshold))
-    costs = assessment.event_last(assessment.decision.cost_matrix(assessment.classes))
+    costs = assessment.event_last(assessment.costs)
     if goal is LEAST_COST and (even := break_even(costs)) is not None:
         yield Action(f"Use {wording.short(even, 3)}, where the costs break even", set_threshold(even))
 

@@ -66,7 +66,7 @@ def _cost_field(assessment: Assessment, predicted: int, truth: int, label: str) 
 
     explanation = f"The cost of predicting {pair[0]} when the truth is {pair[1]}. A gain is a negative cost."
     option = Number(f"cost {predicted} {truth}", label, usual, -1e12, 1e12, help=explanation)
-    return Field(option, float(assessment.decision.cost_matrix(assessment.classes)[predicted, truth]), edit)
+    return Field(option, float(assessment.costs[predicted, truth]), edit)
 
 
 def two_class_costs(assessment: Assessment) -> Iterator[Block]:

@@ -43,8 +43,6 @@ def interval_cell(metric: Metric, assessment: Assessment) -> Cell:
 
 
 def _verdict(assessment: Assessment) -> str:
-    error, baseline = ERROR.value(assessment), ERROR.value(assessment.baseline)
-    commonest = assessment.classes[assessment.shares.argmax()]
     if assessment.decision.costs:
         cost = expected_cost(assessment)
         guess, cheapest = min(assessment.guesses.items(), key=lambda pair: cost.value(pair[1]))
@@ -52,6 +50,8 @@ def _verdict(assessment: Assessment) -> str:
             f"The model's decisions cost {cost.form(cost.value(assessment))} a case. The cheapest rule that needs no "
             f"model, {guess[0].lower()}{guess[1:]}, costs {cost.form(cost.value(cheapest))}."
         )
+    error, baseline = ERROR.value(assessment), ERROR.value(assessment.baseline)
+    commonest = assessment.classes[assessment.shares.argmax()]
     return (
         f"The model is wrong in {ERROR.form(error)} of cases. "
         f"Always guessing “{commonest}” is wrong in {ERROR.form(baseline)}."

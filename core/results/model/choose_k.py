@@ -19,6 +19,7 @@ from core.notes import Edit, Note
 from core.results.contract import Tab, fitted_as, result
 
 _TICKS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+_FLATTERS = "The lowest point flatters its K, because these same rows chose it."
 _set_k = option_setter(K.id)
 
 
@@ -49,13 +50,11 @@ def choose_k(analysis: Analysis) -> Iterator[Block]:
     yield _figure(sweep, training, validated, k, most_neighbours(total), by_cost)
     yield Text(_advice(sweep, validated, by_cost), "lead")
     if by_cost:
-        text = "The lowest point flatters its K, because these same rows chose it."
-        yield Text(f"{text} A fit that chooses its own K goes by the error, and does not see your costs.", "caption")
-    elif not tuned:
-        text = (
-            "The lowest point flatters its K, because these same rows chose it. For a fair figure, let every fit "
-            "choose K from its own training rows."
+        yield Text(
+            f"{_FLATTERS} A fit that chooses its own K goes by the error, and does not see your costs.", "caption"
         )
+    elif not tuned:
+        text = f"{_FLATTERS} For a fair figure, let every fit choose K from its own training rows."
         yield Note(text, fixes=(set_option("Choose K in every fit", K.id, None),))
     else:
         yield Text(

@@ -1,7 +1,7 @@
 """A regression in words: its equations, and a plain sentence for any one coefficient."""
 
 import math
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from core import wording
 from core.encoding import Variable
@@ -40,7 +40,7 @@ def _signed(value: float) -> str:
 def _sum(coefficients: list[Coefficient]) -> str:
     nonzero = [c for c in coefficients if c.estimate or not c.column]
     parts = [_signed(c.estimate) + (f" × {c.term}" if c.column else "") for c in nonzero[:MOST_TERMS_WRITTEN]]
-    parts = parts[: max(2, sum(end <= LONGEST_EQUATION for end in accumulate(map(len, parts))))]
+    parts = parts[: max(2, wording.count_that_fit(map(len, parts), LONGEST_EQUATION))]
     later = "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in parts[1:])
     rest = f" + {wording.plural(len(nonzero) - len(parts), 'more term')}" if len(nonzero) > len(parts) else ""
     return "".join(parts[:1]) + later + rest

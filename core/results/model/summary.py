@@ -1,7 +1,6 @@
 """The model in its own words: what was fitted to what, and the fit's tables."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from core import wording
 from core.analysis import Analysis
@@ -18,7 +17,7 @@ def formula(analysis: Analysis, longest: int = 300) -> str:
     """Names as many terms as fit in about `longest` characters, and counts the rest."""
     terms = [term_name(term) for term in analysis.model.terms]
     start = f"{analysis.project.response.column} ~ "
-    named = max(1, sum(len(start) + end <= longest for end in accumulate(len(term) + 3 for term in terms)))
+    named = max(1, wording.count_that_fit((len(term) + 3 for term in terms), longest - len(start)))
     if named < len(terms) - 1:
         terms = [*terms[:named], f"{len(terms) - named:,}\N{NO-BREAK SPACE}more"]
     return start + " + ".join(terms)
