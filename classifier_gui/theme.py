@@ -154,7 +154,8 @@ def apply(theme: Theme) -> None:
     app.setPalette(_palette(theme))
     sizes = {name: theme.px(size) for name, size in {**_TYPE_SIZES, "box": 14, "icon": 16, "tool": 18}.items()}
     # Enlarged tabs stand closer, or they would not all fit.
-    sizes |= {"tab": max(_TYPE_SIZES["lead"], sizes["body"]), "tab_gap": 5 if theme.enlarged else 10}
+    sizes["tab_gap"], sizes["segment_gap"] = (5, 3) if theme.enlarged else (8, 6)
+    sizes["tab"] = max(_TYPE_SIZES["lead"], sizes["body"])
     sheet = Template(asset("style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=asset("icons").as_posix(), bar=SCROLL_BAR_WIDTH, **sizes))
     themes.changed.emit()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QSlider, QToolButton
 
 from classifier_gui import theme
 from classifier_gui.plot.names import set_foot_names
@@ -92,6 +92,7 @@ def test_a_projected_simulator_shows_every_tab_and_has_sliders_to_drag(app, size
     app.settle()
     assert theme.current().scale > 1
     assert app.bench.tabs.width() >= app.bench.tabs.sizeHint().width()
+    assert len({app.find(QToolButton, name).y() for name in ("Fit and truth", "Flexibility")}) == 1
     inputs = app.visible(QSlider | QLineEdit, app.page)
     assert all(each.visibleRegion().boundingRect().size() == each.size() for each in inputs)
     assert min(each.width() for each in inputs if isinstance(each, QSlider)) >= 100
@@ -125,3 +126,9 @@ def test_small_plots_with_long_level_names_keep_room_for_the_data(app):
     assert min(plot.box.width() for plot in app.plots()) > 120
     app.show("model", "summary")
     assert f"Levels are compared with status = {OUTCOMES[0]}." in app.text(app.page)
+
+
+def test_every_tab_shows_beside_a_lesson_on_a_full_hd_screen_at_one_and_a_half(app):
+    app.window.resize(1280, 720)
+    app.run("open-lesson", "odds")
+    assert app.bench.tabs.width() >= app.bench.tabs.sizeHint().width()

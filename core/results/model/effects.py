@@ -94,7 +94,8 @@ def _overview(analysis: Analysis, form: Form) -> Iterator[Block]:
     if legends:
         yield from (key := shared_key(analysis.fit.classes))
         figures = [replace(figure, height=_HEIGHT_WITH_LEGEND, legend=not key) for figure in figures]
-    across = 2 if len(figures) == 4 or (legends and len(figures) > 4) else 3
+    crowded = legends or any(figure.room_for_names for figure in figures)
+    across = 2 if len(figures) == 4 or (crowded and len(figures) > 4) else 3
     for start in range(0, len(figures), across):
         yield Row(figures[start : start + across])
     chosen = " These predictors move a typical case most." if len(predictors) > len(top) else ""
