@@ -1,6 +1,7 @@
 """A short walk of the random user, and proof that its checks notice what they are meant to."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,7 +9,7 @@ from core.analysis import Analysis
 from core.data.reading import read_table
 from core.starting import start_project
 from tests.gui.wander.pixels import check_pixels
-from tests.gui.wander.run import Census, find_growth, wander
+from tests.gui.wander.run import Census, _take_census, find_growth, wander
 from tests.gui.wander.screen import Disagreement, check_screen
 from tests.gui.wander.tables import write_tables
 
@@ -60,3 +61,13 @@ def test_a_layer_that_is_not_drawn_is_noticed(fitted):
         item.hide()
     with pytest.raises(Disagreement, match="pixels"):
         check_pixels(fitted)
+
+
+def test_a_census_gets_past_a_dialog_that_asks_before_it_closes(app):
+    app.open_sample("Default")
+    app.show("report")
+    app.click("Add note")
+    app.type("Heading", "Findings", enter=False)
+    waits = iter(range(10))  # So that going round and round is a failure, and no hang.
+    _take_census(SimpleNamespace(app=app, recent=[], wait=lambda: (next(waits), app.settle())))
+    assert app.dialog is None

@@ -89,7 +89,7 @@ def find_growth(censuses):
 
 def _take_census(user):
     while dialog := user.app.dialog:
-        dialog.reject()
+        dialog.done(0)  # `reject` would ask whether to discard any writing, again and again.
         user.wait()
     user.recent.append("close the project")
     user.app.workspace.open(None)
